@@ -8,7 +8,7 @@ import sys
 from pathlib import Path
 
 import simulator
-from simulator.bundled import bundled
+from simulator.paths import bundled
 from simulator.tui.launch import Options
 from simulator.tui.tour.app import TourApp
 

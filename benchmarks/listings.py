@@ -16,7 +16,7 @@ from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from simulator.conditions import Condition
-from simulator.fields import fields
+from simulator.domain.fields import fields
 from simulator.listings.database import Listings, open_listings
 from simulator.listings.homes import Home
 

@@ -18,16 +18,16 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 from simulator.listings.database import read_market
-from simulator.training.corpora import load_split
-from simulator.training.neural import ENCODER
+from simulator.training.corpus.loading import load_split
+from simulator.training.neural.fit import ENCODER
 from simulator.understanding.interpreter import Interpreter
-from simulator.understanding.models import load_model
+from simulator.understanding.models.loading import load_model
 from simulator.understanding.tagging import Chunk
 
 ROUNDS = 10
 # Each is run in a new process, and timed from before its imports to its first answer in each language.
 LOAD_OURS = """
-from simulator.understanding.models import load_model
+from simulator.understanding.models.loading import load_model
 from simulator.understanding.tagging import Chunk
 model = load_model(sys.argv[1])
 for text in ("I will live alone.", "一人暮らしの予定です"):

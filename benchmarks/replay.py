@@ -14,7 +14,7 @@ import time
 from itertools import cycle, islice
 from pathlib import Path
 
-from simulator.bundled import bundled
+from simulator.paths import bundled
 
 LONG_LOG = 100_000
 
@@ -33,7 +33,7 @@ def peak_megabytes() -> str:
 
 def throughput(language: str, method: str) -> str:
     """Reading, selection, frames and resolution. The first recording loads the dictionaries, and is not timed."""
-    from simulator.speech.opening import Options, open_logs
+    from simulator.speech.logs.opening import Options, open_logs
 
     settings = Options().settings("paper" if method == "paper" else "refined")
     first, *others = open_logs(recordings(language))

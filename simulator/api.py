@@ -6,23 +6,23 @@ from pathlib import Path
 
 from simulator.conditions import Condition
 from simulator.customers import batch
-from simulator.customers.dialogues import Outcome
+from simulator.customers.episode import Outcome
 from simulator.customers.profile import all_profiles, load_profile
 from simulator.dialogue.conversation import Conversation
 from simulator.dialogue.interpretation import Interpretation
+from simulator.domain.market import Market
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.listings.database import open_listings, read_market
 from simulator.listings.importing.importer import import_listings
-from simulator.market import Market
 from simulator.saving.export import export_conversation
-from simulator.saving.sitting import begin_sitting
-from simulator.speech.opening import Options as ReplayOptions
-from simulator.speech.opening import open_logs
-from simulator.speech.readers.reading import Damage
-from simulator.speech.replay import Step
+from simulator.saving.saved_conversation import begin_sitting
+from simulator.speech.logs.opening import Options as ReplayOptions
+from simulator.speech.logs.opening import open_logs
+from simulator.speech.logs.readers.common import Damage
+from simulator.speech.replay.steps import Step
 from simulator.understanding.interpreter import Interpreter
-from simulator.understanding.models import load_model
+from simulator.understanding.models.loading import load_model
 from simulator.understanding.tagging import Chunk
 
 __all__ = [

@@ -6,7 +6,7 @@ from math import prod
 
 import msgspec
 
-from simulator.bundled import bundled
+from simulator.paths import bundled
 
 
 class Mention(msgspec.Struct, frozen=True):

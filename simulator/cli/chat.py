@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from simulator.dialogue.events import Turn
     from simulator.language.phrasebook import Phrasebook
-    from simulator.saving.sitting import begin_sitting
+    from simulator.saving.saved_conversation import begin_sitting
 
     sitting = begin_sitting(**engine_options(arguments), resume=arguments.resume)
     conversation, at_terminal = sitting.conversation, sys.stdin.isatty() and not arguments.json

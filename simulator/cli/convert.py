@@ -21,9 +21,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from simulator.speech.labels import write_template
-    from simulator.speech.log import Utterance, write_log
-    from simulator.speech.opening import Options, open_logs
+    from simulator.speech.logs.format import Utterance, write_log
+    from simulator.speech.logs.labels import write_template
+    from simulator.speech.logs.opening import Options, open_logs
 
     flags = {name: getattr(arguments, name) for name in ("grammars", "generalist", "medium", "labels", "language")}
     opened, *others = open_logs(arguments.logs, Options(**flags))

@@ -11,10 +11,10 @@ from simulator.cli.output import console, progress, write_json
 from simulator.cli.train import add_corpus_arguments
 from simulator.errors import UserError
 from simulator.language.text import printable
-from simulator.training.corpora import PAPER_FIELDS, condition_fields, load_split, most_frequent_fields
-from simulator.training.evaluation import Evaluation, Mistake, contestants, seen_batches
+from simulator.training.corpus.loading import PAPER_FIELDS, condition_fields, load_split, most_frequent_fields
+from simulator.training.evaluation.report import Evaluation, Mistake, contestants, seen_batches
 from simulator.understanding.corpus import Example
-from simulator.understanding.models import read_manifest
+from simulator.understanding.models.loading import read_manifest
 
 _ALL = "all fields"
 _BUNDLED_MODELS = ["svm", "rcnn", "neural"]

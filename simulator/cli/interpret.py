@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from simulator.listings.database import read_market
     from simulator.understanding.interpreter import Interpreter
-    from simulator.understanding.models import load_model
+    from simulator.understanding.models.loading import load_model
 
     interpreter = Interpreter(load_model(arguments.model or "neural"), read_market(arguments.listings))
 
@@ -69,7 +69,7 @@ def _show(found: Interpretation) -> None:
     from rich.table import Table
     from rich.text import Text
 
-    from simulator.highlight import colour_of, stretches
+    from simulator.domain.highlight import colour_of, stretches
 
     reading, out = found.reading, console()
     for speaker in ("agent", "customer"):

@@ -12,10 +12,10 @@ from simulator.errors import UserError
 from simulator.language.text import printable
 
 if TYPE_CHECKING:
+    from simulator.domain.market import Market
     from simulator.listings.homes import Home
     from simulator.listings.importing.columns import Column
     from simulator.listings.importing.importer import Report
-    from simulator.market import Market
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

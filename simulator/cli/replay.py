@@ -13,7 +13,7 @@ from simulator.errors import UserError
 from simulator.speech.method import DIALS, METHODS
 
 if TYPE_CHECKING:
-    from simulator.speech.opening import OpenLog, Options
+    from simulator.speech.logs.opening import OpenLog, Options
 
 _DIAL_HELP = {
     "threshold": "select a specialist under this utterance distance (paper) or this doubt (refined)",
@@ -50,7 +50,7 @@ def _dial_value(name: str) -> Callable[[str], float]:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from simulator.speech.opening import Options, open_logs
+    from simulator.speech.logs.opening import Options, open_logs
 
     dials = {name: value for name in DIALS if (value := getattr(arguments, name)) is not None}
     if "word_threshold" in dials and arguments.method != "paper":
@@ -75,8 +75,8 @@ def run(arguments: argparse.Namespace) -> int:
 def _print_steps(logs: Sequence[OpenLog], options: Options, arguments: argparse.Namespace) -> bool:
     """False if some of a log could not be read."""
     from simulator.cli.replay_text import describe_step
-    from simulator.speech.readers.reading import Damage
-    from simulator.speech.results import gather_results
+    from simulator.speech.logs.readers.common import Damage
+    from simulator.speech.replay.paper_tables import gather_results
 
     whole = True
     for opened in logs:
@@ -98,7 +98,7 @@ def _print_steps(logs: Sequence[OpenLog], options: Options, arguments: argparse.
 
 def _print_results(logs: Sequence[OpenLog], options: Options) -> bool:
     from simulator.cli.replay_text import print_results
-    from simulator.speech.results import gather_results
+    from simulator.speech.replay.paper_tables import gather_results
 
     with progress("Scoring") as report:
         results = gather_results(logs, options, report)

@@ -5,12 +5,12 @@ from statistics import fmean
 
 from simulator.cli.output import console
 from simulator.language.text import printable
-from simulator.speech.log import Header
-from simulator.speech.opening import Options
-from simulator.speech.replay import Step
-from simulator.speech.results import PUBLISHED_ANAPHORA, PUBLISHED_F, PUBLISHED_WORD_ACCURACY, Results
-from simulator.speech.scoring import class_scores, judge
-from simulator.speech.sounds import join_words
+from simulator.speech.logs.format import Header
+from simulator.speech.logs.opening import Options
+from simulator.speech.replay.paper_tables import PUBLISHED_ANAPHORA, PUBLISHED_F, PUBLISHED_WORD_ACCURACY, PaperTables
+from simulator.speech.replay.scoring import class_scores, judge
+from simulator.speech.replay.steps import Step
+from simulator.speech.selection.sounds import join_words
 
 _RULES = {
     "utterance": "rule 1, the utterance distance",
@@ -57,7 +57,7 @@ def describe_step(step: Step, header: Header) -> str:
     return "\n".join(map(printable, lines)) + "\n"
 
 
-def print_results(results: Results, options: Options) -> None:
+def print_results(results: PaperTables, options: Options) -> None:
     paper, refined = results.runs["paper"], results.runs["refined"]
     by_class = [class_scores(tally.confusions) for tally in (paper, refined)]
     accuracy = results.word_accuracy

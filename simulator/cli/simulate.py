@@ -19,7 +19,7 @@ from simulator.language.text import printable
 
 if TYPE_CHECKING:
     from simulator.customers.batch import Figures
-    from simulator.customers.dialogues import Outcome
+    from simulator.customers.episode import Outcome
     from simulator.customers.profile import Profile
 
 _MOST_DIALOGUES = 100_000
@@ -41,7 +41,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     from simulator.customers import batch
-    from simulator.understanding.models import read_manifest
+    from simulator.understanding.models.loading import read_manifest
 
     agent = batch.Agent(arguments.model or "neural", arguments.listings, not arguments.no_inference)
     read_manifest(agent.model)
@@ -106,7 +106,7 @@ def _profiles(arguments: argparse.Namespace) -> list[Profile]:
 
 
 def _new_folder() -> Path:
-    from simulator.home import private_folder
+    from simulator.paths import private_folder
 
     return Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y%m%d-%H%M%S}-", dir=private_folder("simulations")))
 

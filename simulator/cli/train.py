@@ -7,13 +7,13 @@ import time
 from pathlib import Path
 
 from simulator.cli.output import console, progress, write_json
+from simulator.domain.fields import fields
 from simulator.errors import UserError
-from simulator.fields import fields
-from simulator.home import home
-from simulator.training.corpora import Split, condition_fields, load_split
+from simulator.paths import data_folder
+from simulator.training.corpus.loading import Split, condition_fields, load_split
 from simulator.training.job import Job
 from simulator.training.run import check_destination, find_trainer, train_model
-from simulator.understanding.models import ModelKind
+from simulator.understanding.models.loading import ModelKind
 
 _QUICKEST_FIRST: tuple[ModelKind, ...] = ("svm", "rcnn", "neural")
 
@@ -73,7 +73,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _folders(model: ModelKind | str, into: Path | None) -> dict[ModelKind, Path]:
     # Absolute, because `--model svm` would mean the bundled model and not a folder of that name.
-    parent = (into or home() / "models").expanduser().absolute()
+    parent = (into or data_folder() / "models").expanduser().absolute()
     kinds = [kind for kind in _QUICKEST_FIRST if model in (kind, "all")]
     return {kind: parent if into and model != "all" else parent / kind for kind in kinds}
 

@@ -10,12 +10,12 @@ from itertools import cycle, islice
 from pathlib import Path
 from typing import NamedTuple
 
-from simulator.customers.dialogues import Outcome, converse
+from simulator.customers.episode import Outcome, converse
 from simulator.customers.profile import Profile
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.language import LANGUAGES, Language
 from simulator.listings.database import Listings, open_listings
-from simulator.understanding.models import load_model
+from simulator.understanding.models.loading import load_model
 
 _HOMES_CHECKED = 20
 

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from random import Random
 
 from simulator.conditions import Condition
+from simulator.customers.goal import Mind
 from simulator.customers.hearing import Heard, hear
-from simulator.customers.mind import Mind
 from simulator.customers.profile import Profile, Want
-from simulator.customers.voice import Voice
+from simulator.customers.wording import Voice
 from simulator.dialogue.topics import topics
 from simulator.language import Language
 from simulator.listings.database import Listings

@@ -7,13 +7,13 @@ from functools import cache
 from string import Formatter
 from typing import Literal
 
-from simulator.bundled import bundled
 from simulator.conditions import Condition
 from simulator.customers.recognising import described, wished
 from simulator.dialogue.topics import topics
 from simulator.dialogue.wording.conditions import ConditionWords
+from simulator.domain.market import Market
 from simulator.language import LANGUAGES, Language
-from simulator.market import Market
+from simulator.paths import bundled
 
 Asking = Literal["topic", "proposal", "relaxation", "offer", "take", "stuck"]
 #: The phrases that put each kind of question.

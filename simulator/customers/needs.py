@@ -8,10 +8,10 @@ from typing import Literal
 
 from simulator.conditions import Condition, Op, Value
 from simulator.dialogue.state import State
-from simulator.fields import fields
+from simulator.domain.fields import fields
+from simulator.domain.places import PLACE_KINDS, Gazetteer, place_key
 from simulator.listings.database import read_market
-from simulator.listings.meaning import TENURE_OF_FIELD
-from simulator.places import PLACE_KINDS, Gazetteer, place_key
+from simulator.listings.search.clauses import TENURE_OF_FIELD
 
 _WHERE = {"area", "nearest_station"}
 _MORE_IS_BETTER = ("floor_area", "floor_plan", "bathroom")

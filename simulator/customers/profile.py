@@ -7,16 +7,15 @@ from datetime import date
 from pathlib import Path
 from typing import Literal, cast, get_args
 
-from simulator.bundled import bundled
 from simulator.conditions import Condition, Op, Value
 from simulator.customers.needs import usual_op
 from simulator.customers.profile_file import ByLanguage, Keys, ProfileFile, Written, WrittenNeed
 from simulator.dialogue.topics import topics
+from simulator.domain.fields import Named, fields
 from simulator.errors import UserError
-from simulator.fields import Named, fields
-from simulator.home import home
 from simulator.language import LANGUAGES, Language
 from simulator.language.text import JAPANESE, printable
+from simulator.paths import bundled, data_folder
 
 Manner = Literal["plain", "terse", "chatty", "indirect", "changeable"]
 #: Ways to say one thing, in each language.
@@ -75,7 +74,7 @@ def all_profiles() -> list[Profile]:
 
 def _known_files() -> dict[str, Path]:
     """The user's own file takes the place of a bundled one of the same name."""
-    folders = (bundled("profiles"), home() / "profiles")
+    folders = (bundled("profiles"), data_folder() / "profiles")
     return {path.stem: path for folder in folders for path in sorted(folder.glob("[!.]*.toml"))}
 
 

@@ -9,10 +9,10 @@ from simulator.conditions import Condition, Op
 from simulator.customers.needs import usual_op
 from simulator.dialogue.wording.clarifying import ALLOWS
 from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.fields import fields
+from simulator.domain.fields import fields
+from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language import Language, formats
 from simulator.language.quantities import SQUARE_FOOT, layouts, quantities
-from simulator.places import KINDS_OF_FIELD
 
 _COUNTED = ("rent", "price", "floor_area", "floor_plan", "station_walk", "building_age", "bathroom")
 _NAME_OPS: tuple[Op, ...] = ("=", "!=")

@@ -5,7 +5,7 @@ from typing import Any
 
 from simulator.dialogue.wording.clarifying import clarification
 from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.market import Market
+from simulator.domain.market import Market
 from simulator.understanding.reading import Reading
 from simulator.understanding.tagging import Chunk
 

@@ -1,7 +1,7 @@
 """Which earlier conditions a new one replaces."""
 
 from simulator.conditions import Condition
-from simulator.fields import fields
+from simulator.domain.fields import fields
 
 #: Both say where to live, so either replaces the other.
 WHERE = ("area", "nearest_station")

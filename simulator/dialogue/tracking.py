@@ -10,10 +10,10 @@ from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Dropped, Noted, Status, Waived
 from simulator.dialogue.superseding import WHERE, supersedes, tenure_of
 from simulator.dialogue.wording import clarifying
-from simulator.fields import fields
+from simulator.domain.fields import fields
+from simulator.domain.household import implications
 from simulator.language import formats
 from simulator.language.text import printable
-from simulator.understanding.implications import implications
 from simulator.understanding.reading import Topic
 
 _SIZE = ("floor_plan", "floor_area")

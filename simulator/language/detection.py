@@ -5,10 +5,10 @@ import tomllib
 import unicodedata
 from functools import cache
 
-from simulator.bundled import bundled
 from simulator.language import Language
 from simulator.language.text import JAPANESE, fold
 from simulator.language.tokens import FUNCTION_WORDS
+from simulator.paths import bundled
 
 _NEUTRAL = re.compile(r"[\d.,一二三四五六七八九十百千万億]+ ?(?:s?l?d?k|r|m2|円|分|畳|年|平米)?(?:以[内下上]|まで)?|駅")
 

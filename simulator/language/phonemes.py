@@ -7,7 +7,8 @@ from collections.abc import Sequence
 from functools import cache, lru_cache
 from itertools import accumulate
 
-from simulator.language import Language, cmudict
+from simulator.language import Language
+from simulator.language.en import cmudict
 from simulator.language.spoken import spell_out
 from simulator.language.tokens import tokenize
 

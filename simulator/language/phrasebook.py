@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import ClassVar
 
-from simulator.bundled import bundled
 from simulator.language import Language
+from simulator.paths import bundled
 
 
 @cache

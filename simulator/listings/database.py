@@ -10,16 +10,16 @@ from threading import Lock
 from typing import Any
 
 from simulator.conditions import Condition
-from simulator.listings import narrowing, relaxing
-from simulator.listings.demo import demo_header, demo_path
+from simulator.domain.market import Market
+from simulator.domain.places import Place, PlaceKind
+from simulator.listings.demo.cache import demo_header, demo_path
 from simulator.listings.homes import Access, Home
-from simulator.listings.meaning import Clause, Meaning
-from simulator.listings.predicates import MACROS, Parameters
-from simulator.listings.queries import filters, ranking
-from simulator.listings.relaxing import Relaxation
+from simulator.listings.search import narrowing, relaxing
+from simulator.listings.search.clauses import Clause, ClauseMaker
+from simulator.listings.search.predicates import MACROS, Parameters
+from simulator.listings.search.queries import filters, ranking
+from simulator.listings.search.relaxing import Relaxation
 from simulator.listings.storage import AREAS, COLUMNS, LINES, NUMBERS, STATIONS, WALKS, open_current
-from simulator.market import Market
-from simulator.places import Place, PlaceKind
 
 __all__ = ["Listings", "Relaxation", "Results", "open_listings", "read_market"]
 
@@ -50,10 +50,10 @@ class Listings:
         self._lock = Lock()
         # Many turns change no condition, and so ask what the last one did.
         self._remembered = lru_cache(_REMEMBERED_QUERIES)(self._run)
-        self._meaning = Meaning(header)
+        self._maker = ClauseMaker(header)
         self._places = {(place.kind, place.ja): place for place in header.places}
         self._read: dict[int, Home] = {}
-        self.market = self._meaning.market
+        self.market = self._maker.market
         self.size = self.count(())
 
     def close(self) -> None:
@@ -61,10 +61,10 @@ class Listings:
 
     def search(self, conditions: Sequence[Condition], *, limit: int = 20, without: Collection[int] = ()) -> Results:
         """The homes that miss no `must` condition. Conditions that cannot be searched by are skipped."""
-        clauses, parameters = self._meaning.clauses(conditions), Parameters()
+        clauses, parameters = self._maker.clauses(conditions), Parameters()
         sql = (
             f"SELECT id FROM homes\nWHERE {filters(clauses, parameters, without)}\n"
-            f"ORDER BY {ranking(clauses, self._meaning, parameters)}\nLIMIT {max(0, min(limit, self.size)):d}"
+            f"ORDER BY {ranking(clauses, self._maker, parameters)}\nLIMIT {max(0, min(limit, self.size)):d}"
         )
         # Counting is cheaper than ranking, and the turns that find nothing have the most left to do.
         count = self.count(conditions, without=without)
@@ -85,16 +85,16 @@ class Listings:
         return self._homes([id])[0]
 
     def can_search(self, condition: Condition) -> bool:
-        return self._meaning.predicate(condition) is not None
+        return self._maker.predicate(condition) is not None
 
     def meets(self, home: Home, condition: Condition) -> bool | None:
         """None where the listing does not say."""
-        predicate = self._meaning.predicate(condition)
+        predicate = self._maker.predicate(condition)
         return predicate.holds(home) if predicate else None
 
     def commute_minutes(self, home: Home, place: str) -> int | None:
         """An estimate from coordinates, door to station."""
-        commute = self._meaning.commute(place)
+        commute = self._maker.commute(place)
         return commute.of(home) if commute else None
 
     def relaxations(self, conditions: Sequence[Condition], *, without: Collection[int] = ()) -> Iterator[Relaxation]:
@@ -102,9 +102,9 @@ class Listings:
 
         Each is worked out only when it is asked for.
         """
-        clauses = [clause for clause in self._meaning.clauses(conditions) if clause.filters]
+        clauses = [clause for clause in self._maker.clauses(conditions) if clause.filters]
         for missed, homes in islice(self._near_misses(clauses, without), _MOST_RELAXATIONS):
-            changes = tuple(change for clause in missed for change in relaxing.changes(clause, homes, self._meaning))
+            changes = tuple(change for clause in missed for change in relaxing.changes(clause, homes, self._maker))
             if count := self.count(Relaxation(changes, 0).applied(conditions), without=without):
                 yield Relaxation(changes, count)
 
@@ -119,7 +119,7 @@ class Listings:
         parameters = Parameters()
         rows = self._rows(
             f"""SELECT area_1, median(rent), count(rent), median(price), count(price) FROM homes
-            WHERE area_1 IS NOT NULL AND {filters(self._meaning.clauses(conditions), parameters)} GROUP BY area_1""",
+            WHERE area_1 IS NOT NULL AND {filters(self._maker.clauses(conditions), parameters)} GROUP BY area_1""",
             parameters,
         )
         rents = [(rent, area, count) for area, rent, count, _, _ in rows if count]
@@ -131,7 +131,7 @@ class Listings:
     def _matching(self, conditions: Sequence[Condition], without: Collection[int] = ()) -> tuple[int, list[int]]:
         """How many homes pass, and a sample of them, which costs little more and saves narrowing a pass of its own."""
         parameters = Parameters()
-        where = filters(self._meaning.clauses(conditions), parameters, without)
+        where = filters(self._maker.clauses(conditions), parameters, without)
         sql = f"SELECT count(*), arg_min(id, hash(id), {narrowing.SAMPLE}) FROM homes WHERE {where}"
         [(count, sample)] = self._rows(sql, parameters)
         return count, sample or []
@@ -145,7 +145,7 @@ class Listings:
         while clauses:
             parameters = Parameters()
             where = f"{filters((), parameters, without)} AND {among}"
-            rows = self._rows(relaxing.nearest(clauses, tried, self._meaning, parameters, where), parameters)
+            rows = self._rows(relaxing.nearest(clauses, tried, self._maker, parameters, where), parameters)
             if not rows and not tried and among != "TRUE":
                 among = "TRUE"
                 continue
@@ -181,7 +181,7 @@ class Listings:
             **{name: row[name] for name in ("id", "name", "layout", "features")},
             **{name: _whole_if_possible(row[name]) for name in NUMBERS},
             currency=self.market.currency,
-            available_date=None if day is None else (self._meaning.first_day + timedelta(day)).isoformat(),
+            available_date=None if day is None else (self._maker.first_day + timedelta(day)).isoformat(),
             areas=tuple(place("area", row[area]) for area in AREAS if row[area]),
             access=tuple(
                 Access(place("station", row[station]), place("line", row[line]) if row[line] else None, row[walk])

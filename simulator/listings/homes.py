@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, NamedTuple
 
-from simulator.fields import fields
-from simulator.places import Place
+from simulator.domain.fields import fields
+from simulator.domain.places import Place
 
 #: A home's features are one character each, in the order of `feature_positions`.
 YES, NO, UNKNOWN = b"yn?"

@@ -8,10 +8,10 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import msgspec
 
+from simulator.domain.market import Market
+from simulator.domain.places import Gazetteer, Place
 from simulator.errors import UserError
 from simulator.listings.homes import feature_positions
-from simulator.market import Market
-from simulator.places import Gazetteer, Place
 
 if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection

@@ -8,17 +8,17 @@ from itertools import accumulate
 from pathlib import Path
 from typing import Literal
 
-from simulator.bundled import bundled
 from simulator.conditions import Condition
 from simulator.dialogue.events import Noted, Status, Turn, Undone
 from simulator.dialogue.state import State
 from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.fields import fields
-from simulator.highlight import colour_of, stretches
+from simulator.domain.fields import fields
+from simulator.domain.highlight import colour_of, stretches
+from simulator.domain.market import Market
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
 from simulator.listings.database import read_market
-from simulator.market import Market
+from simulator.paths import bundled
 from simulator.saving.journal import find_conversation, read_journal
 from simulator.understanding.corpus import Example, format_line
 from simulator.understanding.tagging import Chunk, Mark, Modifier

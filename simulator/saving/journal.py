@@ -11,8 +11,8 @@ import msgspec
 
 from simulator.dialogue.events import Turn
 from simulator.errors import UserError
-from simulator.home import home, private_folder
 from simulator.language.text import printable
+from simulator.paths import data_folder, private_folder
 
 FORMAT_VERSION = 1
 _FOLDER = "conversations"
@@ -80,7 +80,7 @@ def _encode(turns: Sequence[Turn], start: int) -> bytes:
 
 def saved_conversations() -> list[Path]:
     """The latest first."""
-    return sorted((home() / _FOLDER).glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
+    return sorted((data_folder() / _FOLDER).glob("*.jsonl"), key=lambda path: path.stat().st_mtime_ns, reverse=True)
 
 
 def find_conversation(name: str) -> Path:
@@ -91,7 +91,7 @@ def find_conversation(name: str) -> Path:
         if name == "last" or path.name.startswith(name):
             return path
     if name == "last":
-        raise UserError(f"No conversation is saved in {home() / _FOLDER} yet. Hold one first.")
+        raise UserError(f"No conversation is saved in {data_folder() / _FOLDER} yet. Hold one first.")
     raise UserError(f"{name}: no such conversation. `sasshi export --list` shows those that are saved.")
 
 

@@ -7,7 +7,7 @@ import msgspec
 from msgspec.structs import replace
 
 from simulator.anaphora.resolver import Settings
-from simulator.bundled import bundled
+from simulator.paths import bundled
 
 MethodName = Literal["refined", "paper"]
 METHODS: tuple[MethodName, ...] = get_args(MethodName)

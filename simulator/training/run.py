@@ -8,18 +8,21 @@ from pathlib import Path
 import msgspec
 
 from simulator.errors import UserError
-from simulator.training.corpora import condition_fields
+from simulator.training.corpus.loading import condition_fields
 from simulator.training.job import Job
 from simulator.understanding.corpus import Example
-from simulator.understanding.models import Manifest, ModelKind, read_manifest
+from simulator.understanding.models.loading import Manifest, ModelKind, read_manifest
 
 #: Holds the checkpoint and the new weights, inside the model's folder, until training has ended well.
 WORKSHOP = ".training"
 
 
+_TRAINERS = {"neural": "neural.fit", "svm": "paper.svm", "rcnn": "paper.rcnn"}
+
+
 def find_trainer(kind: ModelKind) -> Callable[[Job], None]:
     try:
-        trainer: Callable[[Job], None] = import_module(f"simulator.training.{kind}").train
+        trainer: Callable[[Job], None] = import_module(f"simulator.training.{_TRAINERS[kind]}").train
     except ModuleNotFoundError as error:
         raise UserError(
             f"Training needs {error.name}, from the `train` extra. In a checkout of sasshi, run: pip install '.[train]'"

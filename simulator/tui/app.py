@@ -18,17 +18,17 @@ from textual.screen import Screen
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.tui import commands
-from simulator.tui.chrome import Hint, KeyBar, TabBar
 from simulator.tui.dialogue import views
 from simulator.tui.dialogue.pane import DialoguePane
 from simulator.tui.labels import Labels
 from simulator.tui.launch import Options
-from simulator.tui.sheets import picker
 from simulator.tui.themes import DARK, LIGHT
+from simulator.tui.widgets.bars import Hint, KeyBar, TabBar
+from simulator.tui.widgets.sheets import picker
 
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
-    from simulator.saving.sitting import Sitting
+    from simulator.saving.saved_conversation import SavedConversation
     from simulator.tui.replay.pane import ReplayPane
 
 _KEYS = {
@@ -86,13 +86,13 @@ class SasshiApp(App[UserError | None]):
         else:
             self.call_from_thread(self.engine_loaded, sitting, profile)
 
-    def engine_loaded(self, sitting: Sitting, profile: Profile | None) -> None:
+    def engine_loaded(self, sitting: SavedConversation, profile: Profile | None) -> None:
         self.begin(sitting)
         if profile:
             self.dialogue.customer_bar.seat(profile)
             self.dialogue.customer_bar.play()
 
-    def begin(self, sitting: Sitting) -> None:
+    def begin(self, sitting: SavedConversation) -> None:
         if sitting.notice:
             self.notify(sitting.notice, severity="warning", markup=False)
         self.dialogue.begin(sitting)

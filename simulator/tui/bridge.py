@@ -9,8 +9,8 @@ from textual.content import Content
 
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.errors import UserError
-from simulator.tui.painting import MUTED, Painter
 from simulator.tui.replay.pane import ReplayPane
+from simulator.tui.widgets.styles import MUTED, Painter
 
 if TYPE_CHECKING:
     from simulator.dialogue.conversation import Conversation

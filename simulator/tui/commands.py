@@ -10,7 +10,7 @@ from textual.app import SystemCommand
 from textual.content import Content
 
 from simulator.errors import UserError
-from simulator.tui.painting import MUTED
+from simulator.tui.widgets.styles import MUTED
 
 if TYPE_CHECKING:
     from simulator.tui.app import SasshiApp
@@ -46,7 +46,7 @@ def pick_profile(app: SasshiApp) -> None:
 
 
 def pick_model(app: SasshiApp) -> None:
-    from simulator.understanding.models import MODEL_KINDS
+    from simulator.understanding.models.loading import MODEL_KINDS
 
     def use(index: int) -> None:
         assert app.dialogue.sitting
@@ -70,7 +70,7 @@ def _pick_saved(app: SasshiApp) -> None:
 
 
 def _export(app: SasshiApp, style: Literal["markdown", "html"], suffix: str) -> None:
-    from simulator.home import private_folder
+    from simulator.paths import private_folder
     from simulator.saving.export import export_conversation
 
     path = app.dialogue.sitting.journal.path if app.dialogue.sitting else None

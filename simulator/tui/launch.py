@@ -15,7 +15,7 @@ from simulator.language import Language
 
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
-    from simulator.saving.sitting import Sitting
+    from simulator.saving.saved_conversation import SavedConversation
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,8 @@ class Options:
     #: Logs and their options, to open on the Replay tab.
     replay: tuple[Sequence[Path], Any] | None = None
 
-    def begin(self) -> Sitting:
-        from simulator.saving.sitting import begin_sitting
+    def begin(self) -> SavedConversation:
+        from simulator.saving.saved_conversation import begin_sitting
 
         return begin_sitting(model=self.model, listings=self.listings, language=self.language, resume=self.resume)
 

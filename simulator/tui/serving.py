@@ -11,7 +11,7 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from textual_serve.server import Server
 
-from simulator.bundled import bundled
+from simulator.paths import bundled
 
 _COOKIE = "sasshi-key"
 

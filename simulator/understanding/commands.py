@@ -5,8 +5,8 @@ from functools import cache
 
 import msgspec
 
-from simulator.bundled import bundled
 from simulator.language.text import fold
+from simulator.paths import bundled
 from simulator.understanding.tagging import Act, Answer, Chunk, Tagging
 
 _PUNCTUATION = str.maketrans("", "", ".,!?、。")

@@ -5,9 +5,9 @@ from functools import cache
 
 import msgspec
 
-from simulator.bundled import bundled
-from simulator.fields import Named
+from simulator.domain.fields import Named
 from simulator.language.text import fold
+from simulator.paths import bundled
 
 
 class Term(Named, frozen=True):

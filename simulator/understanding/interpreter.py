@@ -10,21 +10,21 @@ from itertools import permutations
 from msgspec.structs import replace
 
 from simulator.conditions import Condition, Op
+from simulator.domain.fields import fields
+from simulator.domain.household import Implications, implications
+from simulator.domain.market import Market
+from simulator.domain.places import PLACE_KINDS
 from simulator.errors import UserError
-from simulator.fields import fields
 from simulator.language import Language
 from simulator.language.detection import asked_for, is_foreign, script_of, spoken_in
 from simulator.language.text import fold
-from simulator.market import Market
-from simulator.places import PLACE_KINDS
-from simulator.understanding.budgets import with_one_ceiling
 from simulator.understanding.commands import overrule
 from simulator.understanding.glossary import find_term
-from simulator.understanding.implications import Implications, implications
 from simulator.understanding.reading import Reading, Reference, Topic
-from simulator.understanding.references import read_reference
 from simulator.understanding.tagging import OTHER, Chunk, Mark, Model, Tagging
-from simulator.understanding.values import ValueReader
+from simulator.understanding.values.budgets import with_one_ceiling
+from simulator.understanding.values.conditions import ValueReader
+from simulator.understanding.values.references import read_reference
 
 LONGEST_TURN = 4_000
 _NEAR_MISS = 0.2

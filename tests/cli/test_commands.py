@@ -5,8 +5,8 @@ import sys
 import pytest
 
 from simulator import api
-from simulator.bundled import bundled
 from simulator.cli.main import COMMANDS, main
+from simulator.paths import bundled
 
 
 def lines(done):

@@ -2,8 +2,8 @@ import json
 
 import pytest
 
-from simulator.bundled import bundled
 from simulator.cli.main import main
+from simulator.paths import bundled
 
 JULIUS = bundled("asr_logs", "julius-sample.stdout.log")
 LABELS = bundled("asr_logs", "julius-sample.labels.tsv")

@@ -11,7 +11,7 @@ from simulator.dialogue.topics import topics
 from simulator.dialogue.wording import clarifying
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.dialogue.wording.homes import HomeWords
-from simulator.fields import fields
+from simulator.domain.fields import fields
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import JAPANESE
 

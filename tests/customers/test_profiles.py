@@ -4,7 +4,6 @@ from pathlib import Path
 
 import pytest
 
-from simulator.bundled import bundled
 from simulator.conditions import Condition
 from simulator.customers.needs import need_status
 from simulator.customers.profile import all_profiles, load_profile
@@ -12,7 +11,8 @@ from simulator.dialogue.events import Noted
 from simulator.dialogue.state import State
 from simulator.errors import UserError
 from simulator.language.text import JAPANESE, fold
-from simulator.training.corpora import load_split
+from simulator.paths import bundled
+from simulator.training.corpus.loading import load_split
 
 BUNDLED = sorted(bundled("profiles").glob("*.toml"))
 RENT = '[[need]]\nfield = "rent"\nvalue = 90000\n'

@@ -2,7 +2,7 @@ import json
 
 from simulator.cli.main import main
 from simulator.customers import batch
-from simulator.customers.dialogues import count_loops, failure
+from simulator.customers.episode import count_loops, failure
 from simulator.customers.profile import load_profile
 from simulator.dialogue.events import Noted, Question, Turn
 from simulator.dialogue.state import State
@@ -67,8 +67,8 @@ def test_without_inference_nothing_is_inferred(capsys, tmp_path):
 
 
 def test_failed_transcripts_are_saved_unasked(capsys, tmp_path, monkeypatch):
-    monkeypatch.setattr("simulator.customers.dialogues.MOST_TURNS", 1)
-    monkeypatch.setattr("simulator.home.private_folder", lambda name: tmp_path)
+    monkeypatch.setattr("simulator.customers.episode.MOST_TURNS", 1)
+    monkeypatch.setattr("simulator.paths.private_folder", lambda name: tmp_path)
     total = simulate(capsys, "student", "--dialogues", 1)[-1]
     (saved,) = tmp_path.glob("*/student.en.0.txt")
     assert (total["success"], total["transcripts"]) == (0, str(saved.parent))

@@ -12,16 +12,16 @@ from hypothesis import strategies as st
 from simulator.dialogue.conversation import Conversation
 from simulator.dialogue.events import Turn
 from simulator.dialogue.interpretation import Interpretation
+from simulator.domain.fields import fields
 from simulator.errors import UserError
-from simulator.fields import fields
 from simulator.language.dates import read_date
 from simulator.language.quantities import layouts, quantities
 from simulator.language.text import printable
 from simulator.saving.export import as_corpus, as_html, as_markdown
-from simulator.training.corpora import load_split
+from simulator.training.corpus.loading import load_split
 from simulator.understanding.corpus import parse_line
 from simulator.understanding.interpreter import Interpreter
-from simulator.understanding.models import MODEL_KINDS, load_model
+from simulator.understanding.models.loading import MODEL_KINDS, load_model
 from simulator.understanding.tagging import Act, Chunk, Mark, Mode, Modifier, Tagging
 
 WORDS = """yes no はい 2 0 99999999999999 1e9 ０ 十 万 億 円 k $ £ ¥ ~ - . , 分 畳 月 日 年 LDK 1K the_second_one 2番 ref._7 it それ

@@ -3,7 +3,7 @@
 import pytest
 
 from simulator.dialogue.conversation import Conversation
-from simulator.understanding.models import load_model
+from simulator.understanding.models.loading import load_model
 
 
 @pytest.fixture(params=["en", "ja"])

@@ -5,12 +5,12 @@ from statistics import median
 import pytest
 
 from simulator.conditions import Condition
-from simulator.fields import fields
-from simulator.listings import demo as demo_module
+from simulator.domain.fields import fields
 from simulator.listings.database import open_listings, read_market
-from simulator.listings.generator import generate
+from simulator.listings.demo import cache as demo_module
+from simulator.listings.demo.generator import generate
+from simulator.listings.demo.tokyo import tokyo
 from simulator.listings.homes import feature_positions
-from simulator.listings.tokyo import tokyo
 
 PETS = Condition("rental_conditions", "=", "pets")
 HOMES = """rent,price,layout,area,access,pets

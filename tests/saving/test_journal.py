@@ -13,7 +13,7 @@ from simulator.errors import UserError
 from simulator.listings.importing.importer import import_listings
 from simulator.saving.export import export_conversation
 from simulator.saving.journal import read_journal, saved_conversations
-from simulator.saving.sitting import begin_sitting
+from simulator.saving.saved_conversation import begin_sitting
 from simulator.understanding.corpus import parse_line
 
 pytestmark = pytest.mark.usefixtures("home")

@@ -7,12 +7,12 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from simulator.bundled import bundled
 from simulator.errors import UserError
+from simulator.paths import bundled
+from simulator.speech.logs.opening import Options, open_logs
 from simulator.speech.method import METHODS, load_method
-from simulator.speech.opening import Options, open_logs
 from simulator.speech.recording.script import read_takes
-from simulator.speech.results import gather_results
+from simulator.speech.replay.paper_tables import gather_results
 
 SEEDED = settings(
     derandomize=True, max_examples=60, deadline=None, suppress_health_check=[HealthCheck.function_scoped_fixture]

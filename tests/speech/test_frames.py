@@ -4,11 +4,11 @@ from functools import cache
 
 import pytest
 
-from simulator.bundled import bundled
 from simulator.errors import UserError
-from simulator.speech.frames import read_frames
-from simulator.speech.grammar import find_grammars, read_grammars
-from simulator.speech.keywords import Keywords
+from simulator.paths import bundled
+from simulator.speech.grammar.frames import read_frames
+from simulator.speech.grammar.julian import find_grammars, read_grammars
+from simulator.speech.resolution.keywords import Keywords
 
 
 @cache

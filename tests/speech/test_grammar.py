@@ -3,7 +3,7 @@ import re
 import pytest
 
 from simulator.errors import UserError
-from simulator.speech.grammar import choose_grammars, find_grammars, read_grammar, read_grammars
+from simulator.speech.grammar.julian import choose_grammars, find_grammars, read_grammar, read_grammars
 
 VOCA = "% NS_B\n<s> silB\n% NS_E\n</s> silE\n% OBJ\n水 m i z u\nお茶 o ch a\n% WO\nを o\n% GET\n取って t o q t e\n"
 RULES = "# orders\nS : NS_B OBJ WO GET NS_E\nS:NS_B GET NS_E  # with a zero pronoun\n"

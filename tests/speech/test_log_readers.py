@@ -7,13 +7,13 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from simulator.bundled import bundled
 from simulator.errors import UserError
-from simulator.speech.log import Utterance, Word
+from simulator.paths import bundled
+from simulator.speech.logs.format import Utterance, Word
+from simulator.speech.logs.opening import open_logs
+from simulator.speech.logs.readers.common import Damage
+from simulator.speech.logs.readers.files import read_logs
 from simulator.speech.method import load_method
-from simulator.speech.opening import open_logs
-from simulator.speech.readers.files import read_logs
-from simulator.speech.readers.reading import Damage
 
 SAMPLE = bundled("asr_logs", "julius-sample.stdout.log")
 NATIVE = bundled("asr_logs", "julius-sample.ja.jsonl")

@@ -1,18 +1,18 @@
 import msgspec
 import pytest
 
-from simulator.bundled import bundled
 from simulator.language.tokens import tokenize
-from simulator.speech.browsing import Cursor, Survey, customer_turn
-from simulator.speech.distances import align, utterance_distance, word_distance
-from simulator.speech.log import Header, Utterance, Word
-from simulator.speech.meaning import Meaning
+from simulator.paths import bundled
+from simulator.speech.grammar.lexicon import Lexicon
+from simulator.speech.logs.format import Header, Utterance, Word
+from simulator.speech.logs.opening import Options, open_logs
 from simulator.speech.method import load_method
-from simulator.speech.opening import Options, open_logs
-from simulator.speech.replay import Replayer
-from simulator.speech.results import gather_results
-from simulator.speech.scoring import Outcome, Tally
-from simulator.speech.sounds import encode, hear
+from simulator.speech.replay.browsing import Cursor, Survey, customer_turn
+from simulator.speech.replay.paper_tables import gather_results
+from simulator.speech.replay.scoring import Outcome, Tally
+from simulator.speech.replay.steps import Replayer
+from simulator.speech.selection.distances import align, utterance_distance, word_distance
+from simulator.speech.selection.sounds import encode, hear
 
 JULIUS = bundled("asr_logs", "julius-sample.ja.jsonl")
 
@@ -23,7 +23,7 @@ def sound(*phones):
 
 def replay(*turns, method="refined", language="en", grammars="care"):
     """Each turn is its recognizers' texts, with any of speaker, location and dialogue. Gives the last step."""
-    meaning = Meaning(language)
+    meaning = Lexicon(language)
     if grammars:
         meaning = open_logs([bundled("asr_logs", "tune", f"dialogues.{language}.jsonl")], Options(grammars=grammars))[
             0
@@ -110,7 +110,7 @@ def test_chat_that_differs_from_an_order_only_in_its_mood(language, chat, specia
 
 def test_fillers_go_even_when_cut_in_two_but_a_reports_particle_stays():
     def trimmed(*words):
-        return Meaning("ja").without_fillers(hear({"": list(map(Word, words))}, "ja")[""]).words
+        return Lexicon("ja").without_fillers(hear({"": list(map(Word, words))}, "ja")[""]).words
 
     assert trimmed("えー", "と", "止まっ", "て", "よ") == ("止まっ", "て")
     assert trimmed("まだ", "ある", "よ") == ("まだ", "ある", "よ")
@@ -175,8 +175,8 @@ def test_a_pronoun_that_two_recognizers_heard_outvotes_the_specialists_noun():
 
 
 def test_a_japanese_wish_is_no_report():
-    assert not Meaning("ja").only_reports(["飲みたいのだけど"], ["飲みたい"])
-    assert Meaning("ja").only_reports(["飲んだのだけど"], ["飲みたい"])
+    assert not Lexicon("ja").only_reports(["飲みたいのだけど"], ["飲みたい"])
+    assert Lexicon("ja").only_reports(["飲んだのだけど"], ["飲みたい"])
 
 
 def test_a_zero_pronoun_and_a_new_dialogue():

@@ -2,13 +2,13 @@
 
 import pytest
 
-from simulator.bundled import bundled
+from simulator.paths import bundled
+from simulator.speech.logs.opening import Options, open_logs
 from simulator.speech.method import load_method
-from simulator.speech.opening import Options, open_logs
-from simulator.speech.results import gather_results
-from simulator.training.ogss.anaphora import fit_paper
-from simulator.training.ogss.overheard import fit_signs
-from simulator.training.ogss.selection import fit_cues
+from simulator.speech.replay.paper_tables import gather_results
+from simulator.training.speech.anaphora import fit_paper
+from simulator.training.speech.overheard import fit_signs
+from simulator.training.speech.selection import fit_cues
 
 
 @pytest.mark.parametrize("language", ["en", "ja"])

@@ -5,10 +5,10 @@ import io
 import msgspec
 import pytest
 
-from simulator.bundled import bundled
-from simulator.speech.frames import read_frames
-from simulator.speech.grammar import find_grammars, read_grammars, spelling
-from simulator.speech.log import Header, Utterance, Word, write_log
+from simulator.paths import bundled
+from simulator.speech.grammar.frames import read_frames
+from simulator.speech.grammar.julian import find_grammars, read_grammars, spelling
+from simulator.speech.logs.format import Header, Utterance, Word, write_log
 from simulator.speech.recording.script import read_takes
 
 SCRIPTS = bundled("asr_logs", "scripts")

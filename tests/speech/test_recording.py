@@ -8,10 +8,10 @@ import soundfile
 
 from simulator.cli.main import main
 from simulator.errors import UserError
-from simulator.speech.automaton import Rule
-from simulator.speech.frames import read_frames
-from simulator.speech.grammar import Entry, Grammar, find_grammars, read_grammars
-from simulator.speech.log import Truth
+from simulator.speech.grammar.automaton import Rule
+from simulator.speech.grammar.frames import read_frames
+from simulator.speech.grammar.julian import Entry, Grammar, find_grammars, read_grammars
+from simulator.speech.logs.format import Truth
 from simulator.speech.recording import lattice
 from simulator.speech.recording.audio import RATE, add_noise
 from simulator.speech.recording.constraint import START, Constraint

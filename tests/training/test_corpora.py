@@ -5,7 +5,7 @@ import pytest
 
 from simulator.conditions import Span
 from simulator.errors import UserError
-from simulator.training.corpora import BUNDLED, development_split, load_split, read_file
+from simulator.training.corpus.loading import BUNDLED, development_split, load_split, read_file
 
 LINES = [
     'plain\tWho is it for?\tJust "me", as I [[live alone|~floor_plan=1,~floor_area]].\tsecurity',

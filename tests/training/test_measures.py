@@ -3,8 +3,8 @@ from math import sqrt
 import msgspec
 import pytest
 
-from simulator.training.evaluation import Evaluation
-from simulator.training.measures import Overlap, bleu, rouge, word_f
+from simulator.training.evaluation.measures import Overlap, bleu, rouge, word_f
+from simulator.training.evaluation.report import Evaluation
 from simulator.understanding.corpus import parse_line
 from simulator.understanding.tagging import Tagging
 

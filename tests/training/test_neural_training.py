@@ -1,9 +1,9 @@
 import pytest
 
-from simulator.training import neural
 from simulator.training.job import Job
+from simulator.training.neural import fit as neural
 from simulator.understanding.corpus import parse_line
-from simulator.understanding.neural import NeuralModel
+from simulator.understanding.models.neural import NeuralModel
 
 LINES = [
     "-\t\tI [[keep bees|~hives]].",

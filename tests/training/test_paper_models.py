@@ -3,18 +3,18 @@ import pytest
 import torch
 
 from simulator.errors import UserError
-from simulator.training.corpora import load_split
+from simulator.training.corpus.loading import load_split
 from simulator.training.job import Job
-from simulator.training.rcnn import Network, expected_penalty
+from simulator.training.paper.rcnn import Network, expected_penalty
+from simulator.training.paper.vectors import build_vectors
 from simulator.training.run import train_model
-from simulator.training.vectors import build_vectors
 from simulator.understanding.corpus import parse_line
-from simulator.understanding.linear import Linear, load_arrays
-from simulator.understanding.rcnn import RcnnModel
-from simulator.understanding.rcnn_network import NUMPY, encode, generate, shapes
-from simulator.understanding.svm import BagClassifier, SvmModel
+from simulator.understanding.models.linear import Linear, load_arrays
+from simulator.understanding.models.rcnn import RcnnModel
+from simulator.understanding.models.rcnn_network import NUMPY, encode, generate, shapes
+from simulator.understanding.models.svm import BagClassifier, SvmModel
+from simulator.understanding.models.words import words_of
 from simulator.understanding.tagging import Chunk
-from simulator.understanding.words import words_of
 
 TALK = [
     "plain\t\tI [[own a dog|~rental_conditions=pets]].",

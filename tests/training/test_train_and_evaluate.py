@@ -4,7 +4,7 @@ import sys
 
 import pytest
 
-from simulator.understanding.linear import load_arrays
+from simulator.understanding.models.linear import load_arrays
 
 WITHOUT_THE_EXTRA = """
 import sys

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 import pytest
 from textual import events
 
-from simulator.bundled import bundled
+from simulator.paths import bundled
 from simulator.saving.journal import saved_conversations
 from simulator.tui.app import SasshiApp
 from simulator.tui.dialogue.panels import ConditionsPanel, HomesPanel

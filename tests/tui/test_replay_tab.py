@@ -7,8 +7,8 @@ import pytest
 from textual.app import App
 from textual.content import Content
 
-from simulator.bundled import bundled
-from simulator.speech.cues import Cues
+from simulator.paths import bundled
+from simulator.speech.selection.cues import Cues
 from simulator.tui.replay import player
 from simulator.tui.replay.pane import ReplayPane
 from simulator.tui.themes import DARK, LIGHT

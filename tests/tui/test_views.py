@@ -5,7 +5,7 @@ import pytest
 from simulator.customers.profile import load_profile
 from simulator.dialogue.conversation import Conversation
 from simulator.saving.journal import Header, Journal
-from simulator.saving.sitting import Sitting
+from simulator.saving.saved_conversation import SavedConversation
 from simulator.tui.app import SasshiApp
 from simulator.tui.launch import Options
 
@@ -40,7 +40,7 @@ SMALL, LARGE = (80, 24), (140, 40)
 def test_view(snap_compare, scripted, demo, language, size, light, turns, keys):
     class Ready(Options):
         def begin(self):
-            return Sitting(Conversation(scripted, demo, language), Journal(Header()), "neural")
+            return SavedConversation(Conversation(scripted, demo, language), Journal(Header()), "neural")
 
     async def arrange(pilot):
         app = pilot.app

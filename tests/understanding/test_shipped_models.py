@@ -1,10 +1,10 @@
 import pytest
 
 from simulator import api
-from simulator.bundled import bundled
 from simulator.errors import UserError
-from simulator.training.corpora import load_split
-from simulator.understanding.models import MODEL_KINDS, load_model, read_manifest
+from simulator.paths import bundled
+from simulator.training.corpus.loading import load_split
+from simulator.understanding.models.loading import MODEL_KINDS, load_model, read_manifest
 
 
 def found(text, **options):

@@ -1,9 +1,9 @@
 import pytest
 
-from simulator.bundled import bundled
+from simulator.domain.household import implications
 from simulator.errors import UserError
+from simulator.paths import bundled
 from simulator.understanding.corpus import format_line, parse_line
-from simulator.understanding.implications import implications
 from simulator.understanding.interpreter import Interpreter
 from simulator.understanding.tagging import Chunk
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from simulator.conditions import Condition
 from simulator.dialogue.wording.homes import HomeWords
-from simulator.fields import fields
+from simulator.domain.fields import fields
 from simulator.language import formats
 from simulator.language.text import printable
 from simulator.listings.homes import Home

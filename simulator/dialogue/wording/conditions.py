@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simulator.conditions import Condition
-from simulator.fields import fields
+from simulator.domain.fields import fields
+from simulator.domain.market import Market
+from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language import Language, formats
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.quantities import SQUARE_FOOT
 from simulator.language.text import printable
-from simulator.market import Market
-from simulator.places import KINDS_OF_FIELD
 
 
 @dataclass(frozen=True)

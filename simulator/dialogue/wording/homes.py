@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from simulator.conditions import Condition
 from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.fields import fields
+from simulator.domain.fields import fields
 from simulator.language import formats
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable

@@ -6,7 +6,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from simulator.fields import fields
+from simulator.domain.fields import fields
+from simulator.domain.market import same_currency
 from simulator.listings.homes import UNKNOWN, YES
 from simulator.listings.importing.cells import PROBLEM, CellReader, Facts, is_blank
 from simulator.listings.importing.columns import Column, with_role
@@ -15,7 +16,6 @@ from simulator.listings.importing.terms import Tenure, reader_for
 from simulator.listings.importing.vocabulary import features_named, header_words
 from simulator.listings.importing.whereabouts import PREFECTURE, Whereabouts
 from simulator.listings.writer import Array, Batch, missing
-from simulator.market import same_currency
 
 _PLACES = ("area", "address", "nearest_station", "railway_line")
 #: In these a dash is "none", not "unknown".

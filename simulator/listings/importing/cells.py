@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from datetime import date
 from functools import lru_cache
 
+from simulator.domain.market import same_currency
 from simulator.language.dates import read_date
 from simulator.language.quantities import Quantity, Unit, layouts, quantities
 from simulator.language.text import fold, printable
 from simulator.listings.importing.vocabulary import features_named, other_currency, pattern, vocabulary
 from simulator.listings.storage import layout_rank
-from simulator.market import same_currency
 
 #: Columns of the database, and features as `field=value`. A reader gives None for a cell that it cannot read.
 Facts = dict[str, float | str | bool]

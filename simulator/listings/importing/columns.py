@@ -4,8 +4,8 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
+from simulator.domain.fields import fields
 from simulator.errors import UserError
-from simulator.fields import fields
 from simulator.language.text import fold
 from simulator.listings.homes import feature_positions
 from simulator.listings.importing.cells import is_blank

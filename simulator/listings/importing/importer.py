@@ -12,6 +12,7 @@ from pathlib import Path
 import jaconv
 import msgspec
 
+from simulator.domain.places import Place
 from simulator.errors import UserError
 from simulator.language.text import JAPANESE
 from simulator.language.tokens import tokenize
@@ -22,7 +23,6 @@ from simulator.listings.importing.columns import Column, find_header, place_colu
 from simulator.listings.importing.tables import Progress, Row, read_rows
 from simulator.listings.storage import Header, open_file
 from simulator.listings.writer import Writer, writing
-from simulator.places import Place
 
 MOST_ROWS = 3_000_000
 #: Places past this many, those with the fewest homes, are shown but not recognised in conversation.

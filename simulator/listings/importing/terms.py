@@ -8,12 +8,12 @@ from dataclasses import replace
 from statistics import median
 from typing import Literal
 
+from simulator.domain.market import same_currency
 from simulator.errors import UserError
 from simulator.language.quantities import SQUARE_FOOT, Quantity, quantities
 from simulator.language.text import JAPANESE, fold
 from simulator.listings.importing.cells import CellReader, amounts, numeric_date, ungrouped
 from simulator.listings.importing.columns import COSTS, Column, with_role
-from simulator.market import same_currency
 
 Tenure = Literal["rent", "buy"]
 

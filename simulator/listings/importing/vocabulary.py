@@ -6,9 +6,9 @@ from functools import cache, lru_cache
 import msgspec
 from rapidfuzz import fuzz, process
 
-from simulator.bundled import bundled
-from simulator.fields import fields
+from simulator.domain.fields import fields
 from simulator.language.text import fold
+from simulator.paths import bundled
 
 _LONGEST_HEADER = 200
 

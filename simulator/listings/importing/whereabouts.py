@@ -7,11 +7,11 @@ from functools import lru_cache
 from itertools import zip_longest
 from typing import NamedTuple
 
+from simulator.domain.places import Gazetteer, Place, PlaceKind, place_key
 from simulator.language.text import JAPANESE, printable
+from simulator.listings.demo.tokyo import tokyo
 from simulator.listings.importing.cells import CellReader, Facts, is_blank
 from simulator.listings.storage import AREAS, LINES, STATIONS, WALKS
-from simulator.listings.tokyo import tokyo
-from simulator.places import Gazetteer, Place, PlaceKind, place_key
 
 PREFECTURE = r"東京都(?!市|庁)|北海道|(?:京都|大阪)府|(?:神奈川|和歌山|鹿児島|[一-鿿]{2})県(?!庁)"
 _JAPANESE_ADDRESS = re.compile(

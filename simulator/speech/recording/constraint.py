@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from simulator.speech.grammar import Grammar
+from simulator.speech.grammar.julian import Grammar
 
 #: Whisper writes these between words and after the last, where a grammar has nothing.
 _PAUSES = tuple(mark.encode() for mark in ("、", " "))

@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
-from simulator.speech.automaton import Rule
-from simulator.speech.frames import Frames
-from simulator.speech.grammar import Entry, Grammar, Match
+from simulator.speech.grammar.automaton import Rule
+from simulator.speech.grammar.frames import Frames
+from simulator.speech.grammar.julian import Entry, Grammar, Match
 
 MEDIUM = "medium"
 # Up to three noun phrases and a verb, in Japanese order. English needs only the vocabulary: see `sphinx`.

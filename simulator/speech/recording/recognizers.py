@@ -7,8 +7,8 @@ from importlib.metadata import version
 from simulator.language import Language
 from simulator.language.phonemes import phonemes, pronounce
 from simulator.language.tokens import tokenize
-from simulator.speech.grammar import Grammar, spelling
-from simulator.speech.log import Word
+from simulator.speech.grammar.julian import Grammar, spelling
+from simulator.speech.logs.format import Word
 from simulator.speech.recording.audio import Audio
 from simulator.speech.recording.medium import MEDIUM
 from simulator.speech.recording.search import Transcript, WhisperSearches

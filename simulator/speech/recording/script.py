@@ -8,7 +8,7 @@ from pathlib import Path
 
 from simulator.errors import UserError
 from simulator.language.text import printable, read_text
-from simulator.speech.log import Truth
+from simulator.speech.logs.format import Truth
 
 CHAT = "chat"
 AUDIO_SUFFIXES = frozenset({".wav", ".flac", ".ogg", ".mp3", ".aiff"})

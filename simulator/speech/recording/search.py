@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from simulator.speech.grammar import Grammar
+from simulator.speech.grammar.julian import Grammar
 from simulator.speech.recording.audio import RATE, Audio
 from simulator.speech.recording.constraint import START, Constraint, State
 from simulator.speech.recording.whisper import Whisper

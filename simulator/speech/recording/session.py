@@ -11,9 +11,9 @@ import msgspec
 
 from simulator.errors import UserError
 from simulator.language import Language
-from simulator.speech.frames import read_frames
-from simulator.speech.grammar import choose_grammars, read_grammars
-from simulator.speech.log import Header, Role, Truth, Utterance, write_log
+from simulator.speech.grammar.frames import read_frames
+from simulator.speech.grammar.julian import choose_grammars, read_grammars
+from simulator.speech.logs.format import Header, Role, Truth, Utterance, write_log
 from simulator.speech.recording.medium import MEDIUM, derive_medium
 from simulator.speech.recording.script import CHAT, Take, check_classes
 

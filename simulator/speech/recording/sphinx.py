@@ -11,8 +11,8 @@ from pocketsphinx import Decoder
 
 from simulator.errors import UserError
 from simulator.language.phonemes import english_pronunciations
-from simulator.speech.grammar import Grammar, spelling
-from simulator.speech.log import Word
+from simulator.speech.grammar.julian import Grammar, spelling
+from simulator.speech.logs.format import Word
 from simulator.speech.recording import lattice
 from simulator.speech.recording.audio import Audio
 

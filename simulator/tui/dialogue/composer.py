@@ -11,7 +11,7 @@ from textual.widgets import Input
 
 from simulator.conditions import Condition
 from simulator.language.text import printable
-from simulator.tui.painting import Painter
+from simulator.tui.widgets.styles import Painter
 
 
 class _Evidence(Highlighter):

@@ -8,9 +8,9 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 from textual.timer import Timer
 
-from simulator.tui.drawing import Drawing
-from simulator.tui.painting import MUTED
-from simulator.tui.wrapping import flow, wrap
+from simulator.tui.widgets.canvas import Drawing
+from simulator.tui.widgets.styles import MUTED
+from simulator.tui.widgets.wrapping import flow, wrap
 
 if TYPE_CHECKING:
     from simulator.customers.customer import Customer

@@ -23,13 +23,13 @@ from simulator.tui.dialogue.customer_bar import CustomerBar
 from simulator.tui.dialogue.panels import ConditionsPanel, HomesPanel, TurnPanel
 from simulator.tui.dialogue.transcript import Transcript
 from simulator.tui.labels import Labels
-from simulator.tui.painting import Painter
-from simulator.understanding.models import MODEL_KINDS, load_model
+from simulator.tui.widgets.styles import Painter
+from simulator.understanding.models.loading import MODEL_KINDS, load_model
 from simulator.understanding.tagging import Chunk
 
 if TYPE_CHECKING:
     from simulator.dialogue.conversation import Conversation
-    from simulator.saving.sitting import Sitting
+    from simulator.saving.saved_conversation import SavedConversation
 
 _PREVIEW_DELAY = 0.12
 
@@ -41,7 +41,7 @@ class DialoguePane(Horizontal):
     def __init__(self, language: Language) -> None:
         super().__init__(id="dialogue")
         self.language = language
-        self.sitting: Sitting | None = None
+        self.sitting: SavedConversation | None = None
         self.transcript, self.composer, self.customer_bar = Transcript(), Composer(), CustomerBar(self)
         self._turn, self._conditions, self._homes = TurnPanel(), ConditionsPanel(), HomesPanel()
         self._examples = OptionList(id="examples")
@@ -64,7 +64,7 @@ class DialoguePane(Horizontal):
         words = ConditionWords(self.conversation.shortlist.listings.market, self.language)
         return Painter(words, self.app.current_theme.dark)
 
-    def begin(self, sitting: Sitting) -> None:
+    def begin(self, sitting: SavedConversation) -> None:
         self.sitting = sitting
         self.customer_bar.dismiss_customer()
         self.composer.remember(*(turn.customer for turn in self.conversation.turns if turn.customer))

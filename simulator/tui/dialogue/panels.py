@@ -16,9 +16,9 @@ from textual.widgets import OptionList
 
 from simulator.conditions import Condition
 from simulator.dialogue.events import Noted, Turn
-from simulator.tui.drawing import Drawing
-from simulator.tui.painting import MUTED, STATUS_MARKS, Painter
-from simulator.tui.wrapping import wrap
+from simulator.tui.widgets.canvas import Drawing
+from simulator.tui.widgets.styles import MUTED, STATUS_MARKS, Painter
+from simulator.tui.widgets.wrapping import wrap
 
 if TYPE_CHECKING:
     from simulator.dialogue.wording.homes import HomeWords

@@ -17,8 +17,8 @@ from textual.visual import Visual
 
 from simulator.dialogue.events import Turn
 from simulator.language.text import printable
-from simulator.tui.painting import Painter
-from simulator.tui.wrapping import wrap
+from simulator.tui.widgets.styles import Painter
+from simulator.tui.widgets.wrapping import wrap
 
 _LABEL_WIDTH = 7
 

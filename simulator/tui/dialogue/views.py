@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING
 from textual.content import Content
 
 from simulator.dialogue.wording.clarifying import clarification
-from simulator.fields import fields
+from simulator.domain.fields import fields
 from simulator.language.text import printable
 from simulator.tui.labels import Labels
-from simulator.tui.painting import MUTED, Painter
-from simulator.tui.sheets import Overlay, sheet
-from simulator.tui.wrapping import wrap
+from simulator.tui.widgets.sheets import Overlay, sheet
+from simulator.tui.widgets.styles import MUTED, Painter
+from simulator.tui.widgets.wrapping import wrap
 from simulator.understanding.reading import Reading
 from simulator.understanding.tagging import Chunk
 

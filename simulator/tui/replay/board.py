@@ -5,15 +5,15 @@ from textual.containers import Container, Vertical
 from textual.content import Content
 from textual.widget import Widget
 
-from simulator.speech.opening import OpenLog
-from simulator.speech.readers.reading import Damage
-from simulator.speech.replay import Step
+from simulator.speech.logs.opening import OpenLog
+from simulator.speech.logs.readers.common import Damage
+from simulator.speech.replay.steps import Step
 from simulator.tui.labels import Labels
-from simulator.tui.replay.earlier import Earlier
-from simulator.tui.replay.hearing import Hearing
-from simulator.tui.replay.ink import BAD, MUTED, Panel, Picture, text
-from simulator.tui.replay.understanding import Understanding
-from simulator.tui.wrapping import wrap
+from simulator.tui.replay.frame_panel import Understanding
+from simulator.tui.replay.history_panel import Earlier
+from simulator.tui.replay.marks import BAD, MUTED, Panel, Picture, text
+from simulator.tui.replay.selection_panel import Hearing
+from simulator.tui.widgets.wrapping import wrap
 
 _ROOMY_WIDTH, _ROOMY_HEIGHT = 120, 32
 

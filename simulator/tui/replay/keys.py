@@ -6,15 +6,15 @@ from functools import partial
 from textual.binding import Binding
 from textual.content import Content
 
-from simulator.speech.opening import OpenLog
-from simulator.speech.replay import Step
+from simulator.speech.logs.opening import OpenLog
+from simulator.speech.replay.steps import Step
 from simulator.tui.labels import Labels
-from simulator.tui.replay.earlier import Earlier
-from simulator.tui.replay.hearing import Hearing
-from simulator.tui.replay.ink import MARKED, MUTED, fit, text
-from simulator.tui.replay.understanding import Understanding
-from simulator.tui.sheets import Overlay, sheet
-from simulator.tui.wrapping import wrap
+from simulator.tui.replay.frame_panel import Understanding
+from simulator.tui.replay.history_panel import Earlier
+from simulator.tui.replay.marks import MARKED, MUTED, fit, text
+from simulator.tui.replay.selection_panel import Hearing
+from simulator.tui.widgets.sheets import Overlay, sheet
+from simulator.tui.widgets.wrapping import wrap
 
 #: Each label, with its keys as they are shown and its actions by key. A narrow footer keeps the first ones.
 KEYS = {

@@ -5,17 +5,17 @@ from pathlib import Path
 
 from textual.binding import BindingsMap
 
-from simulator.bundled import bundled
 from simulator.language import Language
-from simulator.speech.browsing import bundled_logs
+from simulator.paths import bundled
+from simulator.speech.logs.opening import Options
 from simulator.speech.method import DIALS, METHODS, MethodName, load_method
-from simulator.speech.opening import Options
-from simulator.speech.replay import Step
+from simulator.speech.replay.browsing import bundled_logs
+from simulator.speech.replay.steps import Step
 from simulator.tui.replay import keys
-from simulator.tui.replay.asking import Asking, typed_path
-from simulator.tui.replay.ink import text
+from simulator.tui.replay.marks import text
 from simulator.tui.replay.player import SPEEDS, Player
-from simulator.tui.replay.tuning import dials_of
+from simulator.tui.replay.prompt import Asking, typed_path
+from simulator.tui.replay.settings_panel import dials_of
 
 
 class ReplayPane(Player):

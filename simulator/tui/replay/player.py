@@ -15,15 +15,15 @@ from textual.worker import get_current_worker
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.language.text import printable
-from simulator.speech.browsing import Cursor, Survey, bundled_logs, customer_turn, opening_log
+from simulator.speech.logs.opening import OpenLog, Options, open_logs
 from simulator.speech.method import METHODS
-from simulator.speech.opening import OpenLog, Options, open_logs
-from simulator.speech.replay import Step
+from simulator.speech.replay.browsing import Cursor, Survey, bundled_logs, customer_turn, opening_log
+from simulator.speech.replay.steps import Step
 from simulator.tui.labels import Labels
 from simulator.tui.replay.board import Board
-from simulator.tui.replay.ink import BAD, MUTED, text
+from simulator.tui.replay.marks import BAD, MUTED, text
+from simulator.tui.replay.settings_panel import Tuning
 from simulator.tui.replay.transport import Transport
-from simulator.tui.replay.tuning import Tuning
 
 SPEEDS = (1.0, 2.0, 4.0, 8.0, 0.5)
 SECONDS_A_STEP = 2.5

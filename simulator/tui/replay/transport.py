@@ -4,11 +4,11 @@ from dataclasses import dataclass
 
 from textual.content import Content
 
-from simulator.speech.browsing import Cursor, Survey
 from simulator.speech.method import METHODS
-from simulator.tui.chrome import clickable
+from simulator.speech.replay.browsing import Cursor, Survey
 from simulator.tui.labels import Labels
-from simulator.tui.replay.ink import BAD, CHOSEN, GOOD, MUTED, Picture, dotted, spread, text
+from simulator.tui.replay.marks import BAD, CHOSEN, GOOD, MUTED, Picture, dotted, spread, text
+from simulator.tui.widgets.bars import clickable
 
 
 @dataclass(frozen=True)

@@ -12,19 +12,19 @@ from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
 from textual.content import Content
 
-from simulator.bundled import bundled
+from simulator.paths import bundled
 from simulator.tui.app import SasshiApp
-from simulator.tui.chrome import Hint, clickable
-from simulator.tui.drawing import Drawing
 from simulator.tui.labels import Labels
 from simulator.tui.launch import Options
-from simulator.tui.painting import MUTED
 from simulator.tui.tour.script import Step, chapters
-from simulator.tui.wrapping import wrap
+from simulator.tui.widgets.bars import Hint, clickable
+from simulator.tui.widgets.canvas import Drawing
+from simulator.tui.widgets.styles import MUTED
+from simulator.tui.widgets.wrapping import wrap
 
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
-    from simulator.saving.sitting import Sitting
+    from simulator.saving.saved_conversation import SavedConversation
 
 _SECONDS_TO_TYPE = 1.6
 _TOUR_KEYS = {"space": "hold", "right": "hurry", "t,escape": "take_over", "r": "reset", "ctrl+l": "retell"}
@@ -63,7 +63,7 @@ class TourApp(SasshiApp):
         # With the focus, it would swallow the tour's keys.
         self.dialogue.composer.can_focus = not touring
 
-    def engine_loaded(self, sitting: Sitting, profile: Profile | None) -> None:
+    def engine_loaded(self, sitting: SavedConversation, profile: Profile | None) -> None:
         self.begin(sitting)
         self.action_reset()
 

@@ -5,8 +5,8 @@ from typing import Literal
 
 import msgspec
 
-from simulator.bundled import bundled
-from simulator.fields import Named
+from simulator.domain.fields import Named
+from simulator.paths import bundled
 
 
 class Step(msgspec.Struct, frozen=True, forbid_unknown_fields=True):

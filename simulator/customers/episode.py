@@ -1,0 +1,109 @@
+"""One dialogue between a simulated customer and the agent, and how it came out."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from simulator.customers.customer import Customer
+from simulator.customers.goal import Mind
+from simulator.customers.needs import need_status
+from simulator.customers.profile import Profile
+from simulator.dialogue.conversation import Conversation
+from simulator.dialogue.events import Noted, Turn
+from simulator.dialogue.state import State
+from simulator.dialogue.wording.conditions import ConditionWords
+from simulator.errors import UserError
+from simulator.language import Language
+from simulator.listings.database import Listings
+from simulator.understanding.tagging import Model
+
+MOST_TURNS, MOST_TURNED_DOWN = 20, 3
+#: The same question this often, with the search just as it was, is a loop.
+LOOP = 3
+
+
+@dataclass(frozen=True)
+class Outcome:
+    profile: str
+    language: Language
+    seed: int
+    #: Why it was no success.
+    failure: str | None
+    turns: int
+    turned_down: int
+    inferences_right: int
+    inferences_wrong: int
+    loops: int
+    empty_turns: int
+    #: The agent's lines and the customer's by turns, the agent's first.
+    lines: tuple[str, ...]
+
+    @property
+    def is_flawless(self) -> bool:
+        return not (self.failure or self.loops or self.empty_turns)
+
+
+def converse(
+    profile: Profile, language: Language, seed: int, model: Model, listings: Listings, *, inference: bool = True
+) -> Outcome:
+    conversation = Conversation(model, listings, language, inference=inference)
+    customer = Customer(profile, language, listings, seed)
+    lines, refusal = [conversation.turns[0].reply], None
+    while len(conversation.turns) <= MOST_TURNS and not conversation.state.ended and not refusal:
+        if (text := customer.reply(lines[-1])) is None:
+            break
+        lines.append(text)
+        try:
+            lines.append(conversation.say(text).reply)
+        except UserError as error:
+            refusal = f"the agent refused a turn: {error}"
+    right, wrong = _inferences(profile, conversation)
+    return Outcome(
+        profile=profile.key,
+        language=language,
+        seed=seed,
+        failure=refusal or failure(profile, conversation.state, listings, customer.turned_down),
+        turns=len(lines) // 2,
+        turned_down=customer.turned_down,
+        inferences_right=right,
+        inferences_wrong=wrong,
+        loops=count_loops(conversation.turns, conversation.states),
+        empty_turns=sum(not line.strip() for line in lines),
+        lines=tuple(lines),
+    )
+
+
+def failure(profile: Profile, state: State, listings: Listings, turned_down: int) -> str | None:
+    words = ConditionWords(listings.market, "en")
+    if state.chosen is None:
+        return "it ended with no home chosen" if state.ended else f"no home was chosen in {MOST_TURNS} turns"
+    home = listings.home(state.chosen)
+    if missed := [need for need in profile.needs if not listings.meets(home, need)]:
+        return f"the chosen home misses: {words.describe_all(missed)}"
+    if unheld := [need for need in profile.needs if need_status(need, state) != "held"]:
+        return f"the agent's conditions do not hold: {words.describe_all(unheld)}"
+    return f"{turned_down} homes were turned down" if turned_down > MOST_TURNED_DOWN else None
+
+
+def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
+    """Coming back to a question after answering one of the customer's is not going round in circles."""
+
+    def standing(state: State) -> object:
+        question = state.question and (state.question.kind, state.question.text)
+        return question, frozenset((e.condition.meaning, e.status) for e in state.entries), state.presented
+
+    answered = [s for turn, s in zip(turns, states, strict=True) if not (turn.customer or "").endswith(("?", "？"))]
+    return sum(times >= LOOP for times in Counter(map(standing, answered)).values())
+
+
+def _inferences(profile: Profile, conversation: Conversation) -> tuple[int, int]:
+    """How many of the agent's proposals were true of the customer, and how many were not."""
+    mind = Mind(profile, conversation.shortlist.listings)
+    mind.for_now.clear()
+    verdicts: dict[object, bool] = {}
+    for turn in conversation.turns:
+        proposed = [e.condition for e in turn.events if isinstance(e, Noted) and e.status == "proposed"]
+        for condition in proposed:
+            verdicts.setdefault(condition.meaning, mind.judge(condition, proposed) == "right")
+    right = sum(verdicts.values())
+    return right, len(verdicts) - right

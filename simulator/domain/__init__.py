@@ -1,0 +1,1 @@
+"""What sasshi knows of homes, places and households, apart from any conversation."""

@@ -1,0 +1,115 @@
+"""When nothing matches: the smallest changes that would give homes, worked out from the homes that come nearest."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from simulator.conditions import Condition
+from simulator.listings.homes import Home
+from simulator.listings.search.clauses import TENURE_OF_FIELD, Clause, ClauseMaker
+from simulator.listings.search.predicates import Compare, Parameters
+from simulator.listings.search.queries import passes
+
+Change = tuple[Condition, Condition | None]
+
+#: More than any change weighs, so that fewer changes always come first.
+_EACH_MISS = 1e6
+# Changes are weighed on one scale, where 0.1 is about as hard as a tenth more rent.
+_DROPPING = 0.3
+_HARD_TO_DROP = {
+    **dict.fromkeys(("railway_line", "nearest_station", "distance_to_place", "area", "property_type"), 0.45),
+    **dict.fromkeys(("rental_conditions", "target_demographic", "building_facilities", "contract_term"), 0.7),
+    **dict.fromkeys(("tenure", "rent", "price"), 3.0),
+}
+#: For fields that do not go by proportion: the difference that weighs 1.
+_SCALES = {
+    "station_walk": 30,
+    "commute": 60,
+    "building_age": 70,
+    "floor_plan": 2.5,
+    "available_date": 90,
+    "bathroom": 3,
+}
+
+
+@dataclass(frozen=True)
+class Relaxation:
+    #: Each condition with its looser form, or with None where it has to go.
+    changes: tuple[Change, ...]
+    count: int
+
+    def applied(self, conditions: Sequence[Condition]) -> list[Condition]:
+        changed = dict(self.changes)
+        return [kept for condition in conditions if (kept := changed.get(condition, condition))]
+
+
+def nearest(
+    clauses: Sequence[Clause], tried: Sequence[Sequence[Clause]], maker: ClauseMaker, parameters: Parameters, where: str
+) -> str:
+    """A query for the homes that miss the fewest clauses by the least, among those that miss none of the sets tried."""
+    distance = " + ".join(
+        f"CASE WHEN {passes(clause.predicate, parameters)} THEN 0 "
+        f"ELSE {_EACH_MISS}::DOUBLE + {_weight(clause, maker, parameters)} END"
+        for clause in clauses
+    )
+    for missed in tried:
+        where += f" AND ({' OR '.join(passes(clause.predicate, parameters) for clause in missed)})"
+    return f"SELECT id, {distance} AS distance FROM homes WHERE {where} ORDER BY distance, id LIMIT 3"
+
+
+def missed_by(home: Home, clauses: Sequence[Clause]) -> list[Clause]:
+    return [clause for clause in clauses if clause.predicate.holds(home) is False]
+
+
+def same_tenure(clauses: Sequence[Clause]) -> str:
+    """A filter that keeps someone with a rent in mind from being offered homes for sale, and the reverse."""
+    conditions = [condition for clause in clauses for condition in clause.conditions]
+    meant = {TENURE_OF_FIELD[condition.field] for condition in conditions if condition.field in TENURE_OF_FIELD}
+    return f"tenure_{meant.pop()} IS NOT FALSE" if len(meant) == 1 else "TRUE"
+
+
+def changes(clause: Clause, homes: Sequence[Home], maker: ClauseMaker) -> Iterator[Change]:
+    """What lets the homes through the clause."""
+    limit = _limit(clause, maker)
+    measures = [limit.measure.of(home) for home in homes] if limit else []
+    if limit and (known := [measure for measure in measures if measure is not None]):
+        yield clause.conditions[0], _loosened(clause.conditions[0], limit, known, maker)
+    else:
+        yield from ((condition, None) for condition in clause.conditions)
+
+
+def _limit(clause: Clause, maker: ClauseMaker) -> Compare | None:
+    """The number that can give way in the clause, if it has one."""
+    condition, *alternatives = clause.conditions
+    return None if alternatives or condition.op == "!=" else maker.limit(condition)
+
+
+def _weight(clause: Clause, maker: ClauseMaker, parameters: Parameters) -> str:
+    field = clause.conditions[0].field
+    dropping = _HARD_TO_DROP.get(field, _DROPPING)
+    if not (limit := _limit(clause, maker)):
+        return str(dropping)
+    measure, value = limit.measure.sql(parameters), parameters.bind(limit.value)
+    scale = _SCALES.get(field) or f"greatest({measure}, {value}, 1)"
+    return f"coalesce(0.02 + abs({measure} - {value}) / {scale}, {dropping})"
+
+
+def _loosened(condition: Condition, limit: Compare, measures: Sequence[float], maker: ClauseMaker) -> Condition:
+    if condition.field == "floor_plan":
+        op = limit.op if limit.op != "=" or measures[0] >= limit.value else ">="
+        rounded = math.ceil if op == "<=" else math.floor
+        return condition.but(op=op, value=rounded(measures[0]), layout=None, implicit=False)
+    needed = max(measures) if limit.op == "<=" else min(measures)
+    if condition.field == "available_date":
+        return condition.but(value=(maker.first_day + timedelta(needed)).isoformat())
+    step = _round_step(condition.field, needed)
+    return condition.but(value=step * (math.ceil if limit.op == "<=" else math.floor)(needed / step))
+
+
+def _round_step(field: str, value: float) -> int:
+    """85,000 and 130,000; 7 minutes and 15."""
+    if field not in TENURE_OF_FIELD:
+        return 5 if value > 10 else 1
+    tenth: int = 10 ** max(len(str(int(value))) - 2, 0)
+    return tenth * 5 if value >= 30 * tenth else tenth

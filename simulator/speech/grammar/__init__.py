@@ -1,0 +1,1 @@
+"""Julian grammars, and the frames that give them meaning."""

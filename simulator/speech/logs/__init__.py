@@ -1,0 +1,1 @@
+"""Recognizer logs: the native format, other formats' readers, and labels."""

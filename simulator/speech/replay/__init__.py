@@ -1,0 +1,1 @@
+"""Logs through selection and resolution, and their scores."""

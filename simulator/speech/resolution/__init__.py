@@ -1,0 +1,1 @@
+"""The mentions that an anaphor in speech may stand for."""

@@ -1,0 +1,71 @@
+"""The nouns that a generalist's words sound like: "the suffer" was probably "the sofa"."""
+
+from collections.abc import Collection, Mapping
+from typing import NamedTuple
+
+from rapidfuzz.distance import Levenshtein
+from rapidfuzz.process import cdist
+
+from simulator.language import Language
+from simulator.language.phonemes import phonemes
+from simulator.speech.grammar.frames import Frames
+from simulator.speech.selection.sounds import KINSHIP, Sound, encode
+
+LEAST_LIKENESS = 0.5
+_MOST_WORDS = 4
+_MOST_FOUND = 8
+_SHORTEST = 2
+
+
+class Soundalike(NamedTuple):
+    likeness: float = 0.0
+    start: int = 0
+    end: int = 0
+    #: The noun's own length in phonemes.
+    length: int = 0
+
+
+class Soundalikes:
+    def __init__(self, language: Language, frames: Frames | None) -> None:
+        # Each phoneme is written after its group, so that a plain edit distance charges half within a group.
+        self._spell = str.maketrans({letter: chr(0xFF - group) + letter for letter, group in KINSHIP[language].items()})
+        nouns = {
+            encode(entry.phones or phonemes(entry.text, language), language).translate(self._spell): entry.text
+            for entry in (frames.vocabulary.entries if frames else ())
+            if frames and frames.role(entry.text)
+        }
+        self._sounds, self._texts = list(nouns), list(nouns.values())
+
+    def among(
+        self, sound: Sound, taken: Collection[int], asked: Mapping[str, str], *, search: bool
+    ) -> dict[str, Soundalike]:
+        """The best place of each noun `asked` for by its phonemes, and with `search` of the grammars' likest nouns.
+
+        Words at the `taken` positions are nouns already.
+        """
+        texts = [*asked, *(self._texts if search else ())]
+        sounds = [*(phones.translate(self._spell) for phones in asked.values()), *(self._sounds if search else ())]
+        stretches = self._stretches(sound, taken)
+        if not stretches or not sounds:
+            return dict.fromkeys(asked, Soundalike())
+        table = cdist(sounds, list(stretches.values()), scorer=Levenshtein.normalized_similarity)
+        best, spans, found = table.max(axis=1), list(stretches), dict[str, Soundalike]()
+        likest = [row for row in (-best).argsort(kind="stable")[:_MOST_FOUND].tolist() if best[row] >= LEAST_LIKENESS]
+        for row in (*likest, *range(len(asked))):
+            if texts[row] not in found:
+                start, end = spans[table[row].argmax()]
+                found[texts[row]] = Soundalike(float(best[row]), start, end, len(sounds[row]) // 2)
+        return found
+
+    def _stretches(self, sound: Sound, taken: Collection[int]) -> dict[tuple[int, int], str]:
+        parts = [part.translate(self._spell) for part in sound.parts]
+        stretches = {}
+        for start in range(len(parts)):
+            stretch = ""
+            for end in range(start + 1, min(start + _MOST_WORDS, len(parts)) + 1):
+                if end - 1 in taken:
+                    break
+                stretch += parts[end - 1]
+                if len(stretch) >= 2 * _SHORTEST:
+                    stretches[start, end] = stretch
+        return stretches

@@ -1,0 +1,1 @@
+"""Which recognizer's output to believe."""

@@ -1,1 +1,0 @@
-"""Fitting the settings of `refined`, and those that the paper leaves unstated: `python -m simulator.training.ogss`."""

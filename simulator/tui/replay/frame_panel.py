@@ -1,0 +1,141 @@
+"""The panel of the frame, and of each anaphor's candidates with their scores as factors."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from simulator.anaphora.resolver import Candidate
+from simulator.speech.logs.opening import OpenLog
+from simulator.speech.replay.scoring import same_noun
+from simulator.speech.replay.steps import Step
+from simulator.speech.resolution.history import Resolution
+from simulator.tui.labels import Labels
+from simulator.tui.replay.marks import (
+    ANTECEDENT,
+    BAD,
+    GOOD,
+    MARKED,
+    MUTED,
+    Picture,
+    bar,
+    dotted,
+    figure,
+    fit,
+    right,
+    text,
+)
+from simulator.tui.replay.selection_panel import strongest_cues
+from simulator.tui.widgets.wrapping import wrap
+
+_LONGEST_WORD = 16
+
+
+@dataclass(frozen=True)
+class Understanding:
+    step: Step
+    opened: OpenLog
+    say: Labels
+    roomy: bool
+    #: How many candidates to list for each anaphor.
+    most: int = 6
+
+    @property
+    def picture(self) -> Picture:
+        title = text(self.say("frame"), "bold")
+        if not self.roomy and self.step.frame:
+            title = Content.assemble(title, "  ", self._frame())
+        elif not self.roomy and self.step.resolutions:
+            title = self._why_no_frame()
+        return Picture(title, self.draw, self._verdict())
+
+    def _why_no_frame(self) -> Content:
+        reason = self.opened.no_frames or ("chat_has_no_frame" if self.step.turn.said else "rule_silence")
+        return text(self.say(reason, grammars=self.opened.log.header.grammars), MUTED)
+
+    def draw(self, width: int, height: int) -> list[Content]:
+        step, lines = self.step, []
+        if step.frame and self.roomy:
+            lines += wrap(self._frame(), width)
+        if step.understood != step.text and (self.roomy or not step.resolutions):
+            lines.append(text(self.say("mended", words=step.understood), MUTED))
+        if not step.frame and (self.roomy or not step.resolutions):
+            lines += wrap(self._why_no_frame(), width)
+        if not step.resolutions:
+            return lines if self.roomy else lines + self._cues(width)
+        share = max((height - len(lines)) // len(step.resolutions), 1)
+        for resolution in step.resolutions:
+            lines += list(self._candidates(resolution, width))[:share]
+        return lines
+
+    def _frame(self) -> Content:
+        frame = self.step.frame
+        slots = [text(f"{slot}: ", MUTED) + text(noun) for slot, noun in (frame.slots if frame else {}).items()]
+        slots += [
+            text(f"{one.anaphor.slot}: ", MUTED)
+            + text(f"{self._surface(one)} → ")
+            + text(one.antecedent or "?", f"bold {MARKED}")
+            for one in self.step.resolutions
+        ]
+        return text((frame and frame.verb) or "?", "bold") + "(" + Content(", ").join(slots) + ")"
+
+    def _surface(self, resolution: Resolution) -> str:
+        return resolution.anaphor.surface or self.say("zero_pronoun")
+
+    def _verdict(self) -> Content:
+        truth, found = self.step.utterance.truth, self.step.antecedents
+        return dotted(
+            *(
+                text(f"✓ {noun}", f"bold {GOOD}")
+                if same_noun(found.get(slot), noun)
+                else text(f"✗ {self.say('should_be', name=f'{slot}: {noun}')}", f"bold {BAD}")
+                for slot, noun in (truth.antecedents if truth else {}).items()
+            )
+        )
+
+    def _cues(self, width: int) -> list[Content]:
+        """On a small screen, the cues stand here when no candidates need the room."""
+        cues = [
+            text(f"{self.say(f'cue_{name}')}\xa0".replace(" ", "\xa0"), MUTED)
+            + text(f"{term:+.1f}", GOOD if term > 0 else BAD)
+            for name, term in strongest_cues(self.step)
+        ]
+        lines = [Content()]
+        for cue in cues:
+            if lines[-1].cell_length + cue.cell_length + 3 > width:
+                lines.append(Content())
+            lines[-1] = dotted(lines[-1], cue)
+        return lines[:2] if cues else []
+
+    def _candidates(self, resolution: Resolution, width: int) -> Iterator[Content]:
+        candidates, surface = resolution.candidates[: self.most], self._surface(resolution)
+        if self.roomy:
+            yield Content()
+            yield text(self.say("candidates", surface=surface, slot=resolution.anaphor.slot), MUTED)
+        if not candidates:
+            yield text(self.say("no_candidate", surface=surface), f"italic {MUTED}")
+        names = min(max((text(one.word).cell_length for one in candidates), default=0), _LONGEST_WORD)
+        for rank, candidate in enumerate(candidates):
+            best = rank == 0
+            word = fit(text(candidate.word, ANTECEDENT if best else ""), names)
+            length = (
+                bar(candidate.score / candidates[0].score, 5, MARKED if best else MUTED) + " " if self.roomy else ""
+            )
+            head = (
+                word
+                + fit(text(f" −{candidate.distance}", MUTED), 5)
+                + length
+                + right(text(figure(candidate.score), "bold" if best else ""), 4)
+                + text(" = ", MUTED)
+            )
+            first, *rest = (
+                wrap(self._factors(candidate), width - head.cell_length) if self.roomy else [self._factors(candidate)]
+            )
+            yield head + first
+            yield from (line.pad_left(head.cell_length) for line in rest)
+
+    def _factors(self, candidate: Candidate) -> Content:
+        return text(" × ", MUTED).join(
+            text(figure(factor), BAD if factor < 0.2 else "") + text(f" {self.say(f'factor_{name}')}", MUTED)
+            for name, factor in candidate.factors.items()
+        )

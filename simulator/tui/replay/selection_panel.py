@@ -1,0 +1,177 @@
+"""The panel of selection: what each recognizer heard, how far apart they are, and why one was believed."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from textual.content import Content
+
+from simulator.speech.logs.format import Header
+from simulator.speech.replay.scoring import class_of
+from simulator.speech.replay.steps import Step
+from simulator.speech.selection.distances import align
+from simulator.tui.labels import Labels
+from simulator.tui.replay.marks import BAD, CHOSEN, GOOD, MARKED, MUTED, Picture, bar, dotted, fit, right, shade, text
+from simulator.tui.widgets.wrapping import wrap
+
+_LONGEST_NAME = 12
+_ALIGNED = {"equal": MUTED, "replace": f"bold underline {BAD}", "insert": f"bold {MARKED}", "delete": f"bold {MARKED}"}
+
+
+@dataclass(frozen=True)
+class Hearing:
+    step: Step
+    header: Header
+    say: Labels
+    roomy: bool
+
+    @property
+    def picture(self) -> Picture:
+        utterance = self.step.utterance
+        title = dotted(
+            text(utterance.id, "bold"), utterance.speaker, utterance.location, (self.roomy and utterance.audio) or None
+        )
+        return Picture(title, self.draw, self.verdict())
+
+    @property
+    def _name_width(self) -> int:
+        return min(max([6, *(text(name).cell_length for name in self.header.recognizers)]), _LONGEST_NAME) + 3
+
+    def draw(self, width: int, height: int = 0) -> list[Content]:
+        lines = [self._headings(width)] if self.roomy else []
+        lines += [line for name in self.header.recognizers for line in self._output(name, width)]
+        truth = self.step.utterance.truth
+        if self.roomy and truth and truth.text:
+            lines.append(fit(text(f"  {self.say('said')}", MUTED), self._name_width) + text(truth.text, MUTED))
+        gap = [Content()] * self.roomy
+        lines += gap + list(self._alignment(width))
+        return lines + gap + self._reasons(width) if self.roomy else lines
+
+    def verdict(self) -> Content:
+        """The rule that fired, and whether it was right."""
+        selection, method = self.step.selection, self.step.turn.method
+        key, value, limit = f"rule_{selection.rule}", selection.margin, method.threshold
+        if selection.rule == "word" and selection.selected:
+            value, limit = self.step.word_distance(selection.selected), method.word_threshold
+        elif selection.rule == "chat" and selection.favourite:
+            key = f"rule_chat_{method.name}"
+        line = text(self.say(key, name=selection.selected, value=value, limit=limit), f"bold {CHOSEN}")
+        truth = self.step.utterance.truth
+        if truth is None or truth.recognizer is None:
+            return line
+        true = class_of(truth.recognizer, self.header)
+        if true == class_of(selection.selected, self.header):
+            return line + text(" ✓", f"bold {GOOD}")
+        name = true if true in self.header.recognizers else self.say("chat")
+        return line + text(f" ✗ {self.say('should_be', name=name)}", f"bold {BAD}")
+
+    def _columns(self, width: int) -> list[tuple[str, int]]:
+        """The measures at the right, each with the cells of its bar."""
+        cells = 10 if width >= 78 else 8
+        if self.step.turn.method.name == "paper":
+            return [("utterance", cells), ("word", cells if self.roomy else 5)]
+        return [("utterance", 0), ("word", 0), ("doubt", cells)]
+
+    def _column_names(self, width: int) -> Content:
+        names = ((self.say(f"column_{name}"), 4 + cells + bool(cells)) for name, cells in self._columns(width))
+        return Content(" ").join(fit(text(name, MUTED), cells) for name, cells in names)
+
+    def _headings(self, width: int) -> Content:
+        end = self._column_names(width)
+        return fit(text(" " * self._name_width + self.say("column_heard"), MUTED), width - end.cell_length) + end
+
+    def _output(self, name: str, width: int) -> Iterator[Content]:
+        step = self.step
+        chosen = name == step.selection.selected
+        label = (
+            fit(text(f"▶ {name}", f"bold {CHOSEN}") if chosen else text(f"  {name}", MUTED), self._name_width - 1) + " "
+        )
+        words = text(self.say("failed"), f"italic {MUTED}")
+        if sound := step.sounds.get(name):
+            words = Content(" " if self.header.language == "en" else "").join(
+                map(text, sound.words, map(shade, sound.confidences))
+            )
+        role = self.header.recognizers[name]
+        if name in step.selection.distances:
+            end = Content(" ").join(self._measure(name, *column) for column in self._columns(width))
+        elif role == "generalist" and not self.roomy and words.cell_length < width - self._name_width - 26:
+            end = self._column_names(width)
+        else:
+            end = text(self.say(role), MUTED) if self.roomy and role != "specialist" else Content()
+        room = width - self._name_width - end.cell_length - 1
+        first, *rest = wrap(words, room) if self.roomy else [words]
+        yield label + fit(first, room) + " " + end
+        yield from (line.pad_left(self._name_width) for line in rest[:2])
+
+    def _measure(self, name: str, measure: str, cells: int) -> Content:
+        selection, method = self.step.selection, self.step.turn.method
+        verdict = selection.verdicts.get(name)
+        value, threshold = {
+            "utterance": (selection.distances[name], method.threshold),
+            "word": (self.step.word_distance(name), method.word_threshold),
+            "doubt": (verdict.doubt if verdict else None, method.threshold),
+        }[measure]
+        if value is None:
+            return fit(text(self.say("too_far"), MUTED), cells + 5)
+        style = f"bold {GOOD}" if cells and value < threshold else MUTED
+        number = text(f"{value:.2f}", style)
+        return number + " " + bar(value, cells, style, threshold) if cells else number
+
+    def _alignment(self, width: int) -> Iterator[Content]:
+        selection, generalist = self.step.selection, self.step.turn.generalist
+        name = selection.selected if selection.is_order else selection.favourite
+        if generalist is None or name is None or name not in self.step.sounds:
+            yield from (Content(), Content())
+            return
+        heads = [
+            fit(text(f"  {who}", MUTED), self._name_width - 1) + text(" / ", MUTED)
+            for who in (self.header.named("generalist")[0], name)
+        ]
+        pairs, room = align(generalist, self.step.sounds[name]), width - self._name_width - 2
+        # Where there is one line only, the phonemes close up rather than run off it.
+        spaced = self.roomy or sum(max(len(pair.generalist), len(pair.specialist)) + 1 for pair in pairs) <= room
+        rows, used = [(list[Content](), list[Content]())], 0
+        for above, below, kind in pairs:
+            cells = max(len(above), len(below))
+            if self.roomy and used + cells > room:
+                rows.append(([], []))
+                used = 0
+            used += cells + 1
+            for row, phoneme in zip(rows[-1], (above, below), strict=True):
+                row.append(
+                    text(
+                        (phoneme.lower() if self.header.language == "en" else phoneme) or "·", _ALIGNED[kind]
+                    ).truncate(cells, pad=True)
+                )
+        for both in rows[:2]:
+            yield from (
+                head + fit(Content(" " * spaced).join(row), room) for head, row in zip(heads, both, strict=True)
+            )
+
+    def _reasons(self, width: int) -> list[Content]:
+        """Every cue's share of the log odds, the strongest first, or the paper's rules in words."""
+        selection, method = self.step.selection, self.step.turn.method
+        if method.name == "paper":
+            rules = self.say("paper_rules", first=method.threshold, second=method.word_threshold)
+            return wrap(Content.styled(rules, MUTED), width)
+        terms = strongest_cues(self.step)
+        if not terms:
+            return []
+        half, cells = width // 2, []
+        for name, term in terms:
+            style = GOOD if term > 0 else BAD
+            length = text("━" * min(round(abs(term) * 1.5) or 1, 8), style)
+            cells.append(
+                fit(text(f"  {self.say(f'cue_{name}')}"), half - 15)
+                + right(text(f"{term:+.1f}", style), 5)
+                + " "
+                + fit(length, 9)
+            )
+        rows = (len(cells) + 1) // 2
+        heading = self.say("cues_heading", name=selection.favourite, total=sum(term for _, term in terms))
+        return [text(heading, MUTED), *(Content().join(cells[row::rows]) for row in range(rows))]
+
+
+def strongest_cues(step: Step) -> list[tuple[str, float]]:
+    verdict = step.selection.verdicts.get(step.selection.favourite or "")
+    terms = verdict.terms.items() if verdict else ()
+    return sorted(((name, term) for name, term in terms if abs(term) >= 0.05), key=lambda pair: -abs(pair[1]))

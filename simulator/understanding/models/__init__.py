@@ -1,0 +1,1 @@
+"""The models that tag a chunk: the neural one, and the paper's two."""

@@ -1,0 +1,80 @@
+"""Rents and prices: from a budget, from an income, or from the means to buy."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+
+from simulator.conditions import Condition
+from simulator.domain.market import Market
+from simulator.language import Language
+from simulator.language.quantities import Quantity
+from simulator.understanding.values.bounds import bounded, plain, times
+from simulator.understanding.values.evidence import Evidence
+
+_TIMES_A_MONTH = {"hour": 160, "day": 21, "week": 52 / 12, "year": 1 / 12}
+_NEGATIVE = re.compile(r"n't|\b(?:no|not|nothing|too|out|if)\b|struggl|stretch|ない|ません|無理|厳し|きつ|嫌|困")
+_BUDGET = re.compile(r"budget|up to|afford|at most|\bmax|予算|まで|以内|限度|上限|出せ")
+_INCOME = re.compile(
+    r"earn|\bmak(?:e|ing)|salary|income|take.home|bring (?:in|home)|paid|pension|stipend|wage|allowance|\bget\b|\bon\b"
+    r"|手取|収|給|年金|年俸|仕送|稼"
+)
+
+
+@dataclass(frozen=True)
+class BudgetReader:
+    market: Market
+    language: Language
+    rent_share_of_income: float
+
+    def conditions(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        amounts = [self._in_full(amount, bare.field) for amount in evidence.quantities("money") if amount.high]
+        is_income = bool(_INCOME.search(evidence.clause))
+        # A figure that is called a budget was said outright, whatever the model made of it.
+        if amounts and (not bare.implicit or (_BUDGET.search(evidence.clause) and not is_income)):
+            for amount in amounts:
+                yield from self._from_budget(amount, evidence, bare.but(implicit=False))
+            return
+        bare, means = bare.but(op="<="), next((a for a in amounts if a.unit == "money" or a.period), None)
+        if means and bare.field == "rent" and is_income:
+            yield self._from_income(means, bare)
+        elif means and bare.field == "price" and not is_income and not means.period:
+            yield bare.but(value=plain(means.high), currency=self.market.currency_meant(means.currency))
+        else:
+            yield bare
+
+    def _from_budget(self, amount: Quantity, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        currency = self.market.currency_meant(amount.currency)
+        is_price = amount.high > (3_000_000 if currency == "JPY" else 40_000) and not amount.period
+        if amount.period in ("week", "year"):
+            amount = times(amount, _TIMES_A_MONTH[amount.period], digits=0)
+        # "Anything over 90k is out" is a ceiling.
+        if amount.bound == ">=" and _NEGATIVE.search(evidence.clause):
+            amount = amount._replace(bound="<=")
+        return bounded(bare.but(field="price" if is_price else "rent", currency=currency), [amount], "<=")
+
+    def _from_income(self, income: Quantity, bare: Condition) -> Condition:
+        currency = self.market.currency_meant(income.currency)
+        yearly = income.low >= (1_500_000 if currency == "JPY" else 15_000)
+        monthly = income.low * _TIMES_A_MONTH.get(income.period or ("year" if yearly else "month"), 1)
+        rent = round(monthly * self.rent_share_of_income, -3 if currency == "JPY" else -1)
+        return bare.but(value=int(rent) or None, currency=currency)
+
+    def _in_full(self, amount: Quantity, field: str) -> Quantity:
+        """People drop the thousands: "about 90" and 「8くらい」 are rents of ¥90,000 and ¥80,000."""
+        if amount.scaled or amount.period in ("hour", "day"):
+            return amount
+        if (amount.currency or self.market.currency) != "JPY":
+            return times(amount, 1000) if amount.high < (1000 if field == "price" else 20) else amount
+        if field == "price" or amount.period == "year":
+            return times(amount, 1e6 if amount.high < 200 else 1e4 if amount.high < 100_000 else 1)
+        in_ten_thousands = amount.high < (60 if self.language == "ja" else 20)
+        return times(amount, 10_000 if in_ten_thousands else 1000 if amount.high < 1000 else 1)
+
+
+def with_one_ceiling(conditions: Sequence[Condition]) -> list[Condition]:
+    """Of two budgets in one breath, the higher is the limit and the lower the wish."""
+    amounts = [c for c in conditions if c.currency and c.op == "<=" and not c.implicit and c.value]
+    if len({(c.field, c.value) for c in amounts}) != 2 or amounts[0].field != amounts[-1].field:
+        return list(conditions)
+    highest = max(amounts, key=lambda condition: float(str(condition.value))).value
+    return [c.but(strength="must" if c.value == highest else "nice") if c in amounts else c for c in conditions]

@@ -1,0 +1,166 @@
+"""Reading each mark's operator and value out of its evidence."""
+
+import math
+import re
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import date
+from functools import cached_property
+
+from msgspec.structs import replace
+
+from simulator.conditions import Condition, Value
+from simulator.domain.fields import fields
+from simulator.domain.household import Household, Implications
+from simulator.domain.market import Market
+from simulator.domain.places import KINDS_OF_FIELD
+from simulator.language import Language
+from simulator.language.dates import read_date
+from simulator.language.quantities import SQUARE_FOOT, layouts
+from simulator.language.text import fold
+from simulator.understanding.tagging import Chunk, Mark
+from simulator.understanding.values.bounds import bounded, plain, times
+from simulator.understanding.values.budgets import BudgetReader
+from simulator.understanding.values.evidence import Evidence
+from simulator.understanding.values.place_names import place_names
+
+_WALKING_METRES_A_MINUTE = 80
+_TENURE_OUTRIGHT = {"buy": r"\bbuy|purchas|購入|買[ういお]", "rent": r"\brent(?:al|ing)?\b|\blease|賃貸|借り"}
+_BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
+
+
+@dataclass(frozen=True)
+class ValueReader:
+    """Turns the marks of one chunk into conditions."""
+
+    chunk: Chunk
+    marks: Sequence[Mark]
+    language: Language
+    market: Market
+    rules: Implications
+    today: date
+
+    def conditions(self, mark: Mark) -> list[Condition]:
+        evidence = self._evidence(mark)
+        mark = _put_right(mark, fold(evidence.words))
+        bare = Condition(mark.field, implicit=mark.mode == "implicit", score=mark.score, evidence=mark.evidence)
+        if "nice" in mark.modifiers and not bare.implicit:
+            bare = bare.but(strength="nice")
+        found = list(_READERS.get(mark.field, ValueReader._named)(self, evidence, bare))
+        if (
+            ("not" in mark.modifiers or evidence.is_refused)
+            and not bare.implicit
+            and mark.value not in self.rules.remedies
+        ):
+            return [condition.but(op="!=") if condition.op == "=" else condition for condition in found]
+        return found
+
+    def known_places(self, mark: Mark) -> list[str]:
+        kinds = KINDS_OF_FIELD.get(mark.field)
+        mentions = self.market.places.mentioned(self._evidence(mark).words, kinds, typos=False) if kinds else []
+        return [mention.place.name(self.language) for mention in mentions]
+
+    @cached_property
+    def household(self) -> Household | None:
+        """Who will live there, from all the evidence for the size of the home."""
+        marks = [mark for mark in self.marks if mark.field == "floor_plan" and mark.mode == "implicit"]
+        if not marks or not any(mark.field == "floor_area" or mark.value for mark in self.marks):
+            return None
+        words = "、".join(self._evidence(mark).words for mark in marks)
+        guessed = next((int(mark.value) for mark in marks if mark.value and mark.value.isdigit()), None)
+        counted = self.rules.household.count(words, self.chunk.customer)
+        return counted or (Household(guessed + (guessed > 1), guessed) if guessed else None)
+
+    def _evidence(self, mark: Mark) -> Evidence:
+        return Evidence(mark, self.chunk, self.marks)
+
+    def _named(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        yield bare.but(value=evidence.mark.value or self.rules.defaults.get(bare.field))
+
+    def _place(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        surely = not (evidence.mark.value or bare.implicit or bare.field == "distance_to_place")
+        names = place_names(evidence.words, bare.field, self.market.places, self.language, surely=surely)
+        yield from [bare.but(value=name) for name in names] or [bare.but(value=evidence.mark.value)]
+
+    def _commute(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        minutes = [] if bare.implicit else evidence.quantities("minutes")
+        bare = bare.but(op="<=", value=plain(minutes[0].high) if minutes else self.rules.defaults.get("commute"))
+        places = place_names(evidence.words, "commute", self.market.places, self.language, surely=False)
+        yield from [bare.but(place=place) for place in places] or [bare]
+
+    def _walk(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        limit: Value = self.rules.defaults.get(bare.field)
+        for found in [] if bare.implicit else evidence.quantities("minutes", "metres")[:1]:
+            limit = math.ceil(found.high / _WALKING_METRES_A_MINUTE) if found.unit == "metres" else plain(found.high)
+        yield bare.but(op="<=", value=limit)
+
+    def _age(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        is_new = evidence.mark.value == "0" or _BRAND_NEW.search(fold(evidence.words))
+        limit: Value = 0 if is_new else self.rules.defaults.get(bare.field)
+        for found in [] if bare.implicit else evidence.quantities("years")[:1]:
+            limit = plain(max(0, self.today.year - found.low) if found.low > 1800 else found.high)
+        yield bare.but(op="<=", value=limit)
+
+    def _date(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        day = read_date(evidence.words, self.today) or read_date(evidence.clause, self.today)
+        yield bare.but(op="<=", value=day.isoformat() if day else None)
+
+    def _bathroom(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        value = evidence.mark.value
+        counts = [count for count in evidence.quantities("bathrooms") if count.high < 10 and (count.unit or not value)]
+        if counts and not bare.implicit:
+            yield bare.but(op=counts[0].bound or "=", value=plain(counts[0].low))
+        elif value and value.isdigit():
+            yield bare.but(value=int(value))
+        else:
+            yield from self._named(evidence, bare)
+
+    def _floor_plan(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        if bare.implicit:
+            yield bare.but(value=self.household.bedrooms if self.household else None)
+        elif named := layouts(evidence.words):
+            bounds = {layout.name: layout.bound for layout in layouts(evidence.clause)}
+            for plan in named:
+                yield bare.but(op=bounds.get(plan.name) or "=", value=plan.bedrooms, layout=plan.name)
+        else:
+            yield from bounded(bare, [count for count in evidence.quantities("bedrooms") if count.high <= 12][:1], "=")
+
+    def _floor_area(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        if bare.implicit:
+            yield bare.but(
+                op=">=", value=self.rules.household.area_for(self.household.people) if self.household else None
+            )
+            return
+        areas = evidence.quantities("m2", "metres")[:1]
+        if areas and not areas[0].unit and (self.market.area_unit == "sqft" or areas[0].low >= 250):
+            areas = [times(areas[0], SQUARE_FOOT)]
+        yield from bounded(bare, areas, ">=")
+
+    def _money(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        return BudgetReader(self.market, self.language, self.rules.rent_share_of_income).conditions(evidence, bare)
+
+
+_READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condition]]] = {
+    **{name: ValueReader._place for name, field in fields().items() if field.kind == "place"},
+    "commute": ValueReader._commute,
+    "station_walk": ValueReader._walk,
+    "building_age": ValueReader._age,
+    "available_date": ValueReader._date,
+    "bathroom": ValueReader._bathroom,
+    "floor_plan": ValueReader._floor_plan,
+    "floor_area": ValueReader._floor_area,
+    "rent": ValueReader._money,
+    "price": ValueReader._money,
+}
+
+
+def _put_right(mark: Mark, words: str) -> Mark:
+    """Where the words themselves settle the field or the mode, they outrank the model."""
+    if mark.field in ("area", "railway_line") and not mark.value:
+        if re.search(r"線|\bline\b", words):
+            return replace(mark, field="railway_line")
+        if re.search(r"[区市]$|\bward\b", words):
+            return replace(mark, field="area")
+    if mark.field == "tenure" and mark.value in _TENURE_OUTRIGHT and re.search(_TENURE_OUTRIGHT[mark.value], words):
+        return replace(mark, mode="explicit")
+    return mark

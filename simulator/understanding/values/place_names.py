@@ -1,0 +1,41 @@
+"""The names of places in a piece of evidence, whether or not the listings know them."""
+
+import re
+from itertools import groupby
+
+from simulator.domain.places import KINDS_OF_FIELD, Gazetteer, Mention
+from simulator.language import Language
+from simulator.language.text import JAPANESE
+from simulator.language.tokens import tokenize
+
+_CAPITALISED = re.compile(r"(?<![\w'’])(?!I\b)[A-Z][\w'’.-]+(?: (?:[A-Z][\w'’.-]+|de|del|la|upon|on(?= [A-Z])))*")
+_FILLERS = re.compile(
+    r"^(?:(?:somewhere|anywhere|close|next|near(?:by)?|in|at|on|to|by|around|along|the|not|but|except)\b\s*)+"
+    r"|(?:\s+(?:area|station|stn|please)|駅|の?(?:周辺|付近|近く|近辺|あたり|辺り|エリア|沿[線い]|方面|徒歩圏内?|以外))+$",
+    re.IGNORECASE,
+)
+_LIST_JOINT = re.compile(r",|/|、|\bor\b|または|(?<=[一-鿿ァ-ン])[かや](?=[一-鿿ァ-ン])")
+
+
+def place_names(evidence: str, field: str, places: Gazetteer, language: Language, *, surely: bool) -> list[str]:
+    """Known places by their own names, or else unknown ones as written. `surely` says that the evidence is a name."""
+    if mentions := [found for found in places.mentioned(evidence, KINDS_OF_FIELD[field]) if _is_whole(found, evidence)]:
+        return list(dict.fromkeys(mention.place.name(language) for mention in mentions))
+    if surely:
+        return [name for part in _LIST_JOINT.split(evidence) if (name := _FILLERS.sub("", part.strip()))]
+    if JAPANESE.search(evidence):
+        runs = groupby(tokenize(evidence), key=lambda token: "地名" in token.tag)
+        return ["".join(token.text for token in run) for is_place, run in runs if is_place][:1]
+    return [name[0] for name in _CAPITALISED.finditer(evidence) if name.start()][-1:]
+
+
+def _is_whole(mention: Mention, text: str) -> bool:
+    """Japanese has no spaces to show that 多摩 is only part of 多摩川, or that this 中央区 is Sapporo's."""
+    if not JAPANESE.search(text[mention.start : mention.end]):
+        return True
+    if re.search("[市県府道]$", text[: mention.start]) or re.match(
+        "[ぁ-ん](?![かがでとにのはもやへ]|あたり|まで|ら|$)[ぁ-ん]", text[mention.end - 1 :]
+    ):
+        return False
+    words = [token for token in tokenize(text) if token.kind == "proper"]
+    return not any(word.start < edge < word.end for word in words for edge in (mention.start, mention.end))
