@@ -29,17 +29,19 @@ class Condition(msgspec.Struct, frozen=True):
     currency: str | None = None
     #: The layout, such as 1LDK, when one was named.
     layout: str | None = None
-    #: Where a commute goes.
+    #: Where a commute goes, or the station that a walk goes to.
     place: str | None = None
     #: `nice` ranks homes and never filters them.
     strength: Literal["must", "nice"] = "must"
     #: Alternatives share a group: a home has to meet any one of them.
     group: int | None = None
+    #: Whether a rent counts the management fee too.
+    with_fees: bool = False
 
     @property
     def meaning(self) -> tuple[object, ...]:
         """What it asks of a home, apart from how it came to be known."""
-        return self.field, self.op, self.value, self.layout, self.place, self.strength
+        return self.field, self.op, self.value, self.layout, self.place, self.strength, self.with_fees
 
     def but(self, **changes: Any) -> "Condition":
         return msgspec.structs.replace(self, **changes)
@@ -47,4 +49,5 @@ class Condition(msgspec.Struct, frozen=True):
     def as_json(self) -> dict[str, Any]:
         """The public form, which has the optional keys only where they apply."""
         keys: dict[str, Any] = msgspec.to_builtins(self)
+        keys["with_fees"] = self.with_fees or None
         return {key: value for key, value in keys.items() if value is not None or key == "value"}
