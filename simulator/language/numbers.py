@@ -15,25 +15,38 @@ _SCALE_WORD = rf" ?(?:{'|'.join(_SCALES)})(?![a-z])"
 #: A number in normalised text.
 NUMBER = rf"(?:(?:{_DIGITS}|[{_KANJI}])?[十百千万億]+)+(?:{_DIGITS}|[{_KANJI}])?|{_DIGITS}(?:{_SCALE_WORD})?|[{_KANJI}]"
 
-_NUMBER_WORD = re.compile(
-    r"\b(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w+teen|twenty|thirty|forty|fifty|sixty"
-    r"|seventy|eighty|ninety|hundred|thousand)\b"
+_SMALL = (
+    r"(?:zero|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|\w{3,5}teen"
+    r"|twenty|thirty|forty|fifty|sixty|seventy|eighty|ninety|hundred)\b"
+)
+_NUMBER_WORD = re.compile(rf"\b(?:{_SMALL}|thousand\b|(?:first|second|third|\w{{3,}}th)(?=[ -](?:floor|stor)))")
+# A scale that ends a number stays a word, as in "130 thousand", so that the start of a range can borrow it.
+_LAST_SCALE = re.compile(
+    rf"(?P<larger>million (?:and )?(?:(?:{_SMALL}|and)[ -])+thousand)"
+    rf"| (?P<scale>thousand|million)\b(?:(?! (?:and )?{_SMALL})|(?= and (?:(?:{_SMALL}|and)[ -])+(?P=scale)))"
+)
+_APART = "\u2003"  # a wide space, which folded text never has
+# "Ninety and one hundred" is two numbers, and "two-bedroom" is a number and a word.
+_BETWEEN_NUMBERS = re.compile(
+    rf"({_APART}\w+|(?<!thousand)(?<!million) and (?=\w+ hundred)|(?<=[a-z])-(?!{_SMALL}|first|second|third|\w{{3,}}th\b))"
 )
 _IDIOMS = [
     (re.compile(pattern), replacement)
     for pattern, replacement in [
-        (r"\ban? hour and a half|\b(?:one|1) and a half hours", "90 minutes"),
-        (r"\bhalf (?:an )?hour", "30 minutes"),
-        (r"\b(?:a )?quarter of an hour", "15 minutes"),
+        (r"\b(?:an? |one |1 )?hour and a half|\b(?:one|1) and a half hours", "90 minutes"),
+        (r"\b(?:an? |one |1 )?hour and a quarter|\b(?:one|1) and a quarter hours", "75 minutes"),
+        (r"\bhalf[ -](?:an[ -])?hour", "30 minutes"),
+        (r"\b(?:(?:three|3)[ -]quarters|3[/⁄]4) (?:of )?(?:an )?hour", "45 minutes"),
+        (r"\b(?:a )?quarter[ -](?:of an )?hour", "15 minutes"),
         (r"(?<!\d )\ban hour", "1 hour"),
         (r"\ba couple of (?=min|year|bed)", "2 "),
         (r"\ba decade", "10 years"),
         (r"\bhalf a million", "500000"),
+        (r"\b(?:three|3)[ -]quarters of a million", "750000"),
         (r"\b(?:a )?quarter (?:of a )?million", "250000"),
-        (r"\b(?:one|1) and a half(?= mil)", "1.5"),
+        (r"\b(?:a|one) million and a half", "1500000"),
         (r"\ba (?=hundred|thousand|million|grand)", "one "),
         (r"\b(?:a|single) (?=bed ?room|bath ?room)", "1 "),
-        (r"(\d+) and a half", r"\1.5"),
         (r"([\d一二])時間半", r"\1時間30分"),
         (r"ひとり", "1人"),
         (r"ふたり", "2人"),
@@ -58,12 +71,14 @@ def normalise(text: str) -> str:
     if _NUMBER_WORD.search(text):
         from text_to_num import alpha2digit
 
-        # Scale words after digits ("1.5 million") are read with them later.
-        pieces = re.split(
-            r"((?<=\d) (?:thousand|million)\b|(?<=[a-z])-(?!one|two|three|four|five|six|seven|eight|nine))", text
-        )
+        pieces = _BETWEEN_NUMBERS.split(_LAST_SCALE.sub(_set_apart, text))
         text = "".join(piece if index % 2 else alpha2digit(piece, "en", 0) for index, piece in enumerate(pieces))
-    return text
+        text = text.replace(_APART, " ")
+    return re.sub(r"(\d+) and a half", r"\1.5", text)
+
+
+def _set_apart(match: re.Match[str]) -> str:
+    return match["larger"] or _APART + match["scale"]
 
 
 def value_of(number: str) -> float:

@@ -1,12 +1,13 @@
 """Amounts, areas, durations and layouts, read in one place for customers' words and listings' cells alike."""
 
 import re
+from itertools import pairwise
 from typing import Literal, NamedTuple
 
+from simulator.language.comparatives import Bound, limit_between
 from simulator.language.numbers import NUMBER, normalise, scale_of, value_of
 
 Unit = Literal["money", "m2", "minutes", "years", "months", "metres", "bedrooms", "bathrooms", "floors", "people"]
-Bound = Literal["<=", ">="]
 Period = Literal["hour", "day", "week", "month", "year"]
 
 SQUARE_FOOT = 0.09290304
@@ -37,7 +38,7 @@ _UNITS: list[tuple[str, Unit, float]] = [
     (r"met(?:er|re)s?|m|メートル", "metres", 1),
     (r"bath(?: ?room)?s?|full baths?|ba|toilets?|restrooms?", "bathrooms", 1),
     (r"bed(?: ?room|ded)?(?:s|ed)?|bdrms?|bds?|br|bhk|rooms?|部屋|寝室|ベッドルーム|室|間(?!取)", "bedrooms", 1),
-    (r"floors?|stor(?:ey|y|ies|eys)|階", "floors", 1),
+    (r"floors?|stor(?:ey|y|ies|eys)|階|fl?", "floors", 1),
     (r"people|persons?|adults?|人|名", "people", 1),
 ]
 _PERIODS: dict[Period, str] = {
@@ -47,24 +48,26 @@ _PERIODS: dict[Period, str] = {
     "month": r"(?:a|per|each|/) ?(?:calendar )?mo(?:nth)?\b|pcm|monthly|月",
     "year": r"(?:a|per|/) ?(?:year|yr|annum)|(?<![a-z])p\.?a\b|yearly|annual|年収|年俸|年間|年に|年で",
 }
-_BOUND_BEFORE: dict[Bound, str] = {
-    "<=": r"(?:\b(?:no|not|nothing|never|cannot|\w+n't)\b[a-z ]{0,20}(?:than|over|above|beyond|past|exceed\w*)(?<!less than)"
-    r"(?<!smaller than)(?<!fewer than)|under|below|(?<!no )(?<!not )(?<!nothing )(?:less|smaller|fewer|cheaper|newer) than|up to"
-    r"|at most|max(?:imum)?|within|<=?|~|上限|最大|最高|高くても)",
-    ">=": r"(?:at least|min(?:imum)?|over|above|than|from|>=?|最低(?:でも|限)?|少なくとも|下限)",
-}
-_BOUND_AFTER: dict[Bound, str] = {
-    "<=": r"以下|以内|未満|まで|圏内|上限|限界|を?(?:超え|越え)|or (?:less|under|below|fewer|smaller)|max|tops|at (?:the )?most"
-    r"|以上[はだ].{0,4}(?:無理|出せ|払え|厳し|きつ|嫌|困)",
-    ">=": r"以上|超|から|より(?:広|上|大き)|\+|plus|or (?:more|above|over|bigger|larger)|and (?:up|above|over)|min(?:imum)?\b|at least",
-}
 
 _CURRENCY = "|".join(_CURRENCIES.values())
 _UNIT = "|".join(f"(?:{pattern})" for pattern, _, _ in _UNITS)
 _AMOUNT = re.compile(
     rf"(?P<sign>{_CURRENCY})? ?(?<![\d.])(?P<number>{NUMBER})(?P<plus>\+)?(?:[ -]?(?P<unit>{_CURRENCY}|{_UNIT})(?![a-z]))?"
 )
-_RANGE_JOINT = re.compile(r" ?(?:~|-|to|or|から|か|and) ?")
+_RANGE_JOINT = re.compile(r"~|-|(?:up )?to|through|から|and")
+_CHOICE_JOINT = re.compile(r",? ?or(?: maybe)?|か|または|もしくは|[,、/]")
+#: Things that come whole, so that "2 or 4" does not take in 3, and "more than 2" starts at 3.
+_COUNTED = ("bedrooms", "bathrooms", "floors")
+_MOST_ROOMS, _HIGHEST_FLOOR = 12, 100
+_ORDINAL_FLOOR = re.compile(
+    r"(?:the )?(\d+)(?:st|nd|rd|th)(?=(?:(?:[ ,~-]|or|to|and|the|through)+\d+(?:st|nd|rd|th))*[ -](?:floor|stor|fl\b))"
+)
+_FLOOR_NUMBER = re.compile(
+    r"\b(?:floor|level) (\d\d?)(?![\d,.]\d|\d| ?(?!or\b|and\b|up|min(?:imum)?\b|max|at\b|please|is\b)[a-z])"
+)
+_LAYOUTS_SHARING_A_KIND = re.compile(
+    r"(?<![\d.,$£¥])([1-9]) ?(~|-|to|から|or|か|[,、・/]) ?([1-9]) ?(s?l?dk|s?lk|k(?=[^\x00-\x7f]))(?![a-z])(以上)?"
+)
 _LAYOUT = re.compile(
     r"(?<![\d.,$£¥])(?P<rooms>[1-9]) ?(?P<kind>s?l?d?k|r)(?:\+s)?(?![a-z])|(?P<studio>ワンルーム|studio|スタジオ|bedsit)"
 )
@@ -91,32 +94,84 @@ class Layout(NamedTuple):
 
 def quantities(text: str) -> list[Quantity]:
     """Every quantity in the text, in order. 2LDK is none; 2k may be an amount, so it is one."""
-    text = _LAYOUT.sub(lambda layout: layout[0] if layout["kind"] == "k" else " ", normalise(text))
+    text = _FLOOR_NUMBER.sub(r"\1 floor", _ORDINAL_FLOOR.sub(r"\1", _with_layouts_in_full(text)))
+    text = _LAYOUT.sub(lambda layout: layout[0] if layout["kind"] == "k" else " ", text)
     matches = [match for match in _AMOUNT.finditer(text) if _is_number(match)]
     found, read_to = [], 0
     while matches:
-        first = last = matches.pop(0)
-        quantity = _single(first)
-        if matches and (joined := _join(first, matches[0])):
-            quantity, last = joined, matches.pop(0)
+        read, used = _choices(matches) or _next_quantity(matches)
+        first, last, matches = matches[0], matches[used - 1], matches[used:]
         before, after = text[read_to : first.start()], text[last.end() : matches[0].start() if matches else None]
         if after.startswith("台"):
-            quantity = _band(quantity, after)
-        bound = ">=" if last["plus"] else _bound(before, after) if quantity.low == quantity.high else None
-        found.append(quantity._replace(bound=bound, period=_period(before, after)))
+            read[-1] = _band(read[-1], after)
+        if last["plus"] or (len(read) == 1 and read[0].low == read[0].high):
+            read[-1] = _limited(read[-1], before, "+" if last["plus"] else after)
+        elif read[-1].unit in _COUNTED and _limited(read[-1], "", after).bound == ">=":
+            read = [read[0]._replace(high=read[0].low, bound=">=")]  # "2 or 3 bedrooms or more"
+        found += [quantity._replace(period=_period(before, after)) for quantity in read]
         read_to = last.end()
     return found
 
 
 def layouts(text: str) -> list[Layout]:
     """Every named layout. A studio or 1R has no bedroom; 1K, 1DK and 1LDK have one."""
-    text = normalise(text)
+    text = _with_layouts_in_full(text)
     found = []
     for match in _LAYOUT.finditer(text):
         name = "1R" if match["studio"] else f"{match['rooms']}{match['kind'].upper()}"
-        bound = _bound(text[: match.start()], text[match.end() :])
-        found.append(Layout(0 if name == "1R" else int(name[0]), name, bound))
+        limit = limit_between(text[: match.start()], text[match.end() :])
+        found.append(Layout(0 if name == "1R" else int(name[0]), name, limit and limit.bound))
     return found
+
+
+def _with_layouts_in_full(text: str) -> str:
+    """Normalised text, with 2-4LDK as 2LDK, 3LDK and 4LDK, and 2、4LDK as the two."""
+
+    def in_full(match: re.Match[str]) -> str:
+        fewest, joint, most, kind, or_more = match.groups()
+        if or_more:
+            return f"{fewest}{kind}{or_more}"
+        rooms = range(int(fewest), int(most) + 1) if _RANGE_JOINT.fullmatch(joint) and fewest < most else (fewest, most)
+        return " or ".join(f"{count}{kind}" for count in rooms)
+
+    return _LAYOUTS_SHARING_A_KIND.sub(in_full, normalise(text))
+
+
+def _next_quantity(matches: list[re.Match[str]]) -> tuple[list[Quantity], int]:
+    """The quantity that the matches start with, and how many of them it takes."""
+    joined = _join(*matches[:2]) if matches[1:] else None
+    return ([joined], 2) if joined else ([_single(matches[0])], 1)
+
+
+def _choices(matches: list[re.Match[str]]) -> tuple[list[Quantity], int] | None:
+    """Counts to choose from: "1, 2 or 3 bedrooms" is one range, and "2 or 4 bedrooms" is two quantities."""
+    counts, joints = [_single(matches[0])], []
+    for earlier, match in pairwise(matches):
+        count, units = _single(match), {count.unit for count in counts} - {None}
+        joint = match.string[earlier.end() : match.start()].strip()
+        if not _CHOICE_JOINT.fullmatch(joint) or count.unit not in (None, *(units or _COUNTED)):
+            break
+        counts.append(count)
+        joints.append(joint)
+    while counts and not counts[-1].unit:
+        counts.pop()
+    # In "under 90, 2 bedrooms" the comma only ends a phrase.
+    if len(counts) < 2 or counts[-1].unit not in _COUNTED or joints[len(counts) - 2] == ",":
+        return None
+    values = sorted({count.low for count in counts})
+    if values[-1] > (_HIGHEST_FLOOR if counts[-1].unit == "floors" else _MOST_ROOMS):
+        return None
+    spans = [(values[0], values[-1])] if values[-1] - values[0] < len(values) else zip(values, values, strict=True)
+    return [Quantity(low, high, counts[-1].unit) for low, high in spans], len(counts)
+
+
+def _limited(quantity: Quantity, before: str, after: str) -> Quantity:
+    if (limit := limit_between(before, after)) is None:
+        return quantity
+    if limit.strict and quantity.unit in _COUNTED and quantity.low % 1 == 0:
+        value = max(0, quantity.low + (1 if limit.bound == ">=" else -1))
+        quantity = quantity._replace(low=value, high=value)
+    return quantity._replace(bound=limit.bound)
 
 
 def _is_number(match: re.Match[str]) -> bool:
@@ -148,9 +203,10 @@ def _single(match: re.Match[str]) -> Quantity:
 def _join(first: re.Match[str], second: re.Match[str]) -> Quantity | None:
     """Two numbers that are one quantity: a range, or hours and minutes."""
     left, right, joint = _single(first), _single(second), first.string[first.end() : second.start()].strip()
-    if not joint and left.unit == right.unit == "minutes" and left.low >= 60 > right.low:
+    if joint in ("", "and") and left.unit == right.unit == "minutes" and left.low >= 60 > right.low:
         return Quantity(left.low + right.low, left.low + right.low, "minutes")
-    if not _RANGE_JOINT.fullmatch(joint) or (joint == "and" and "between" not in first.string[: first.start()]):
+    is_range = _RANGE_JOINT.fullmatch(joint) or joint in ("or", "か")
+    if not is_range or (joint == "and" and "between" not in first.string[: first.start()]):
         return None
     if left.unit and right.unit and left.unit != right.unit:
         return None
@@ -175,16 +231,6 @@ def _band(quantity: Quantity, after: str) -> Quantity:
     elif after.startswith(("台後半", "台の後半")):
         low += width / 2
     return quantity._replace(low=high if re.match("台(?:の?[前後]半)?(?:まで|以[下内])", after) else low, high=high)
-
-
-def _bound(before: str, after: str) -> Bound | None:
-    for bound, pattern in _BOUND_AFTER.items():
-        if re.match(rf"(?:くらい|ぐらい|程度|が|は| |a month|walk)*(?:{pattern})", after):
-            return bound
-    for bound, pattern in _BOUND_BEFORE.items():
-        if re.search(rf"{pattern}(?: |is|of|about|around|an?|は|で|:)*$", before[-40:]):
-            return bound
-    return ">=" if after.startswith("~") else None
 
 
 def _period(before: str, after: str) -> Period | None:

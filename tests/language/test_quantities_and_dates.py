@@ -32,6 +32,29 @@ SATURDAY = date(2027, 1, 2)
         ("an hour and a half", 90, 90, "minutes"),
         ("1時間半", 90, 90, "minutes"),
         ("two-bedroom", 2, 2, "bedrooms"),
+        ("a hundred and thirty thousand", 130_000, 130_000, "money"),
+        ("a hundred and twenty-five thousand yen", 125_000, 125_000, "money"),
+        ("one million two hundred thousand yen", 1_200_000, 1_200_000, "money"),
+        ("eighty thousand five hundred yen", 80_500, 80_500, "money"),
+        ("a hundred thirty grand", 130_000, 130_000, "money"),
+        ("one point five million", 1_500_000, 1_500_000, "money"),
+        ("two and a half thousand pounds", 2500, 2500, "money"),
+        ("between a hundred and two hundred thousand yen", 100_000, 200_000, "money"),
+        ("between eighty thousand and ninety thousand yen", 80_000, 90_000, "money"),
+        ("between ninety and a hundred and ten thousand yen", 90_000, 110_000, "money"),
+        ("three quarters of an hour", 45, 45, "minutes"),
+        ("an hour and ten minutes", 70, 70, "minutes"),
+        ("an hour and a quarter", 75, 75, "minutes"),
+        ("10 or 15 minutes", 10, 15, "minutes"),
+        ("2 or 3 bedrooms", 2, 3, "bedrooms"),
+        ("one, two or three bedrooms", 1, 3, "bedrooms"),
+        ("two to three beds", 2, 3, "bedrooms"),
+        ("2〜3部屋", 2, 3, "bedrooms"),
+        ("2、3部屋", 2, 3, "bedrooms"),
+        ("二、三部屋", 2, 3, "bedrooms"),
+        ("the second or third floor", 2, 3, "floors"),
+        ("between the 3rd and the 10th floors", 3, 10, "floors"),
+        ("3階から5階まで", 3, 5, "floors"),
     ],
 )
 def test_quantities(text, low, high, unit):
@@ -47,10 +70,61 @@ def test_quantities(text, low, high, unit):
         ("9万以上は無理", "<="),
         ("3+ beds", ">="),
         ("about 90k", None),
+        ("nothing under 30 m2", ">="),
+        ("no pets under 90k", "<="),
+        ("I can't go over 90k", "<="),
+        ("10万を超えないように", "<="),
+        ("9万までしか出せない", "<="),
+        ("9万以下でないと厳しい", "<="),
+        ("40平米以上ないと困る", ">="),
     ],
 )
 def test_bounds(text, bound):
     assert quantities(text)[0].bound == bound
+
+
+@pytest.mark.parametrize(
+    ("text", "bound", "count"),
+    [
+        ("2nd floor or higher", ">=", 2),
+        ("third floor and up", ">=", 3),
+        ("twenty-first floor or above", ">=", 21),
+        ("at least the 5th floor", ">=", 5),
+        ("floor 3 or above", ">=", 3),
+        ("2F+", ">=", 2),
+        ("三階以上", ">=", 3),
+        ("no higher than the 4th floor", "<=", 4),
+        ("no lower than the 4th floor", ">=", 4),
+        ("nothing below the 3rd floor", ">=", 3),
+        ("I don't want to live above the sixth floor", "<=", 6),
+        ("4th floor or lower", "<=", 4),
+        ("above the 3rd floor", ">=", 4),
+        ("below the 3rd floor", "<=", 2),
+        ("3階より上", ">=", 4),
+        ("5階未満", "<=", 4),
+        ("2階以下は嫌です", ">=", 3),
+        ("the first floor", None, 1),
+    ],
+)
+def test_floors(text, bound, count):
+    assert [(found.unit, found.bound, found.low, found.high) for found in quantities(text)] == [
+        ("floors", bound, count, count)
+    ]
+
+
+def test_counts_to_choose_from_leave_out_those_between():
+    assert [found[:3] for found in quantities("2 or 4 bedrooms")] == [(2, 2, "bedrooms"), (4, 4, "bedrooms")]
+    assert [found[:3] for found in quantities("under 9, 2 bedrooms")] == [(9, 9, None), (2, 2, "bedrooms")]
+    assert [found.low for found in quantities("one twenty")] == [1, 20]
+
+
+@pytest.mark.parametrize(
+    ("text", "names"),
+    [("2、3LDK", "2LDK 3LDK"), ("2-3LDK", "2LDK 3LDK"), ("１〜３ＤＫ", "1DK 2DK 3DK"), ("1 or 3LDK", "1LDK 3LDK")],
+)
+def test_layouts_that_share_a_kind(text, names):
+    assert [(layout.name, layout.bound) for layout in layouts(text)] == [(name, None) for name in names.split()]
+    assert quantities(text) == []
 
 
 def test_currency_and_period():
