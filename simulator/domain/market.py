@@ -18,6 +18,11 @@ class Market:
     #: Whether the homes were generated.
     fictional: bool = False
 
+    @property
+    def in_japan(self) -> bool:
+        """Whether Japan's customs, such as key money, apply."""
+        return self.currency == "JPY"
+
     def currency_meant(self, written: str | None) -> str:
         """The currency of an amount that was read as being in `written`."""
         return self.currency if written is None or same_currency(written, self.currency) else written

@@ -1,31 +1,30 @@
 """Searching homes."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
-from datetime import timedelta
-from functools import lru_cache
+from functools import cached_property
 from itertools import islice
 from pathlib import Path
-from threading import Lock
-from typing import Any
+from typing import Literal, NamedTuple
 
 from simulator.conditions import Condition
 from simulator.domain.market import Market
-from simulator.domain.places import Place, PlaceKind
+from simulator.domain.places import Place
 from simulator.listings.demo.cache import demo_header, demo_path
-from simulator.listings.homes import Access, Home
-from simulator.listings.search import narrowing, relaxing
+from simulator.listings.geography.places import Geography
+from simulator.listings.homes import Home
+from simulator.listings.search import narrowing, ranking, rates, relaxing
 from simulator.listings.search.clauses import Clause, ClauseMaker
-from simulator.listings.search.predicates import MACROS, Parameters
-from simulator.listings.search.queries import filters, ranking
+from simulator.listings.search.measures import Parameters
+from simulator.listings.search.queries import filters, musts, surely
+from simulator.listings.search.ranking import Order
+from simulator.listings.search.rates import AreaFit, GoingRate
 from simulator.listings.search.relaxing import Relaxation
-from simulator.listings.storage import AREAS, COLUMNS, LINES, NUMBERS, STATIONS, WALKS, open_current
+from simulator.listings.storage import open_current
+from simulator.listings.table import REMEMBERED_HOMES, HomeTable
 
-__all__ = ["Listings", "Relaxation", "Results", "open_listings", "read_market"]
+__all__ = ["AreaFit", "GoingRate", "Listings", "Order", "Relaxation", "Results", "open_listings", "read_market"]
 
-_HOME_COLUMNS = ("id", "features", *COLUMNS)
-_REMEMBERED_HOMES = 2000
-_REMEMBERED_QUERIES = 64
 _MOST_RELAXATIONS = 3
 #: Homes that need this little more than the nearest miss are let in with it, so that a change is worth making.
 _NEARLY_AS_NEAR = 0.1
@@ -39,50 +38,76 @@ class Results:
     sql: str
     #: The values of $1, $2 and so on.
     parameters: tuple[float | str, ...]
+    #: How many of `count` surely meet every must. The listings of the rest do not say.
+    sure: int = 0
+
+
+class _Matches(NamedTuple):
+    passing: int
+    sure: int
+    sample: list[int]
 
 
 class Listings:
     """A database of homes, open for reading. Threads may share one; each process opens its own."""
 
     def __init__(self, path: Path) -> None:
-        self._connection, header = open_current(path)
-        self._connection.execute(MACROS)
-        self._lock = Lock()
-        # Many turns change no condition, and so ask what the last one did.
-        self._remembered = lru_cache(_REMEMBERED_QUERIES)(self._run)
-        self._maker = ClauseMaker(header)
-        self._places = {(place.kind, place.ja): place for place in header.places}
-        self._read: dict[int, Home] = {}
+        self._table = HomeTable(path)
+        self._maker = ClauseMaker(self._table.header)
         self.market = self._maker.market
-        self.size = self.count(())
+        self.size: int = self._table.run("SELECT count(*) FROM homes")[0][0]
 
     def close(self) -> None:
-        self._connection.close()
+        self._table.close()
 
-    def search(self, conditions: Sequence[Condition], *, limit: int = 20, without: Collection[int] = ()) -> Results:
-        """The homes that miss no `must` condition. Conditions that cannot be searched by are skipped."""
-        clauses, parameters = self._maker.clauses(conditions), Parameters()
+    @cached_property
+    def geography(self) -> Geography:
+        return Geography(self._table, self.market)
+
+    def search(
+        self,
+        conditions: Sequence[Condition],
+        *,
+        limit: int = 20,
+        without: Collection[int] = (),
+        order: Order | None = None,
+    ) -> Results:
+        """The homes that miss no `must` condition, sure matches first. What cannot be searched by is skipped.
+
+        Without an order, the first three are picked to meet the most wishes, use the budget and differ.
+        """
+        clauses, parameters, limit = self._maker.clauses(conditions), Parameters(), max(0, min(limit, self.size))
+        where = filters(clauses, parameters, without)
+        asked = order and ranking.asked_order(order, clauses, self._maker, parameters)
         sql = (
-            f"SELECT id FROM homes\nWHERE {filters(clauses, parameters, without)}\n"
-            f"ORDER BY {ranking(clauses, self._maker, parameters)}\nLIMIT {max(0, min(limit, self.size)):d}"
+            f"SELECT id,\n  {ranking.shortfall(clauses, parameters)} AS shortfall,\n"
+            f"  {ranking.score(clauses, self._maker, parameters)} AS score\nFROM homes\nWHERE {where}\n"
+            f"ORDER BY {f'{asked}, ' if asked else ''}shortfall, score DESC, id\n"
+            f"LIMIT {limit if asked else max(limit, ranking.CANDIDATES):d}"
         )
         # Counting is cheaper than ranking, and the turns that find nothing have the most left to do.
-        count = self.count(conditions, without=without)
-        ids = [home for (home,) in self._rows(sql, parameters)] if count else []
-        return Results(count, self._homes(ids), sql, tuple(parameters))
+        matches = self._matching(conditions, without)
+        rows = self._table.rows(sql, parameters) if matches.passing and limit else []
+        ids = dict.fromkeys([*([] if asked else self._picks(rows[: ranking.CANDIDATES])), *(row[0] for row in rows)])
+        return Results(matches.passing, self._table.homes(list(ids)[:limit]), sql, tuple(parameters), matches.sure)
+
+    def measure(self, home: Home, order: Order) -> float | None:
+        """The quantity that the order goes by. A date is a count of days, which is good only for comparing."""
+        measure = self._maker.measure(order.field, order.place)
+        return measure.of(home) if measure else None
 
     def best(self, limit: int) -> Iterator[Home]:
         """Homes in order of merit, read a page at a time so that there may be any number."""
-        ids = [home for (home,) in self._run("SELECT id FROM homes ORDER BY merit DESC, id")[:limit]]
-        for start in range(0, len(ids), _REMEMBERED_HOMES):
-            yield from self._homes(ids[start : start + _REMEMBERED_HOMES])
+        ids = [home for (home,) in self._table.run("SELECT id FROM homes ORDER BY merit DESC, id")[:limit]]
+        for start in range(0, len(ids), REMEMBERED_HOMES):
+            yield from self._table.homes(ids[start : start + REMEMBERED_HOMES])
 
     def count(self, conditions: Sequence[Condition], *, without: Collection[int] = ()) -> int:
-        return self._matching(conditions, without)[0]
+        return self._matching(conditions, without).passing
 
     def home(self, id: int) -> Home:
         """Raises KeyError if there is no such home."""
-        return self._homes([id])[0]
+        return self._table.homes([id])[0]
 
     def can_search(self, condition: Condition) -> bool:
         return self._maker.predicate(condition) is not None
@@ -102,7 +127,7 @@ class Listings:
 
         Each is worked out only when it is asked for.
         """
-        clauses = [clause for clause in self._maker.clauses(conditions) if clause.filters]
+        clauses = musts(self._maker.clauses(conditions))
         for missed, homes in islice(self._near_misses(clauses, without), _MOST_RELAXATIONS):
             changes = tuple(change for clause in missed for change in relaxing.changes(clause, homes, self._maker))
             if count := self.count(Relaxation(changes, 0).applied(conditions), without=without):
@@ -111,30 +136,34 @@ class Listings:
     def narrowing(self, conditions: Sequence[Condition], fields: Sequence[str]) -> dict[str, float]:
         """For each field, from 0 to 1, how far asking about it would split the homes that remain."""
         columns = ", ".join(["features", *(narrowing.BANDS[field] for field in fields if field in narrowing.BANDS)])
-        _, sample = self._matching(conditions)
-        return narrowing.splits(self._rows(_by_id(columns, sample)) if sample else [], fields)
+        return narrowing.splits(self._table.by_id(columns, self._matching(conditions).sample), fields)
+
+    def cost_field(self, conditions: Sequence[Condition]) -> Literal["rent", "price"]:
+        """What `going_rate` and `areas_for` report on: the price, for buying or where nothing is to rent."""
+        return rates.cost_field(conditions, self._maker)
+
+    def going_rate(self, conditions: Sequence[Condition]) -> GoingRate | None:
+        """What the sure matches cost. None where there are none."""
+        return rates.going_rate(conditions, self._maker, self._table)
+
+    def areas_for(self, conditions: Sequence[Condition], needs: Sequence[Condition] = ()) -> list[AreaFit]:
+        """The areas where the largest share of the homes that pass also meet the needs; then the cheapest."""
+        return rates.areas_for(conditions, needs, self._maker, self._table)
 
     def typical_costs(self, conditions: Sequence[Condition]) -> list[tuple[Place, int]]:
-        """The median rent in each area, cheapest first; the median price where the homes are all for sale."""
-        parameters = Parameters()
-        rows = self._rows(
-            f"""SELECT area_1, median(rent), count(rent), median(price), count(price) FROM homes
-            WHERE area_1 IS NOT NULL AND {filters(self._maker.clauses(conditions), parameters)} GROUP BY area_1""",
-            parameters,
-        )
-        rents = [(rent, area, count) for area, rent, count, _, _ in rows if count]
-        costs = rents or [(price, area, count) for area, _, _, price, count in rows if count]
-        # One home says little about an area.
-        costs = [cost for cost in costs if cost[2] >= 3] or costs
-        return [(self._place("area", area), round(cost)) for cost, area, _ in sorted(costs)]
+        return [(fit.place, fit.median) for fit in self.areas_for(conditions)]
 
-    def _matching(self, conditions: Sequence[Condition], without: Collection[int] = ()) -> tuple[int, list[int]]:
+    def _picks(self, best: Sequence[tuple[int, ...]]) -> list[int]:
+        traits = {home: rest for home, *rest in self._table.by_id(f"id, {ranking.TRAITS}", [row[0] for row in best])}
+        return ranking.picked([(*row, *traits[row[0]]) for row in best])
+
+    def _matching(self, conditions: Sequence[Condition], without: Collection[int] = ()) -> _Matches:
         """How many homes pass, and a sample of them, which costs little more and saves narrowing a pass of its own."""
-        parameters = Parameters()
-        where = filters(self._maker.clauses(conditions), parameters, without)
-        sql = f"SELECT count(*), arg_min(id, hash(id), {narrowing.SAMPLE}) FROM homes WHERE {where}"
-        [(count, sample)] = self._rows(sql, parameters)
-        return count, sample or []
+        clauses, parameters = musts(self._maker.clauses(conditions)), Parameters()
+        sql = f"""SELECT count(*), count_if({surely(clauses, parameters)}), arg_min(id, hash(id), {narrowing.SAMPLE})
+            FROM homes WHERE {filters(clauses, parameters, without)}"""
+        [(passing, sure, sample)] = self._table.rows(sql, parameters)
+        return _Matches(passing, sure or 0, sample or [])
 
     def _near_misses(
         self, clauses: Sequence[Clause], without: Collection[int]
@@ -145,50 +174,16 @@ class Listings:
         while clauses:
             parameters = Parameters()
             where = f"{filters((), parameters, without)} AND {among}"
-            rows = self._rows(relaxing.nearest(clauses, tried, self._maker, parameters, where), parameters)
+            rows = self._table.rows(relaxing.nearest(clauses, tried, self._maker, parameters, where), parameters)
             if not rows and not tried and among != "TRUE":
                 among = "TRUE"
                 continue
-            homes = self._homes([home for home, distance in rows if distance <= rows[0][1] + _NEARLY_AS_NEAR])
+            homes = self._table.homes([home for home, distance in rows if distance <= rows[0][1] + _NEARLY_AS_NEAR])
             missed = relaxing.missed_by(homes[0], clauses) if homes else []
             if not missed or (tried and len(missed) > len(tried[0])):
                 return
             yield missed, [home for home in homes if relaxing.missed_by(home, clauses) == missed]
             tried.append(missed)
-
-    def _rows(self, sql: str, parameters: Iterable[float | str] = ()) -> list[tuple[Any, ...]]:
-        return self._remembered(sql, tuple(parameters))
-
-    def _run(self, sql: str, parameters: Sequence[float | str] = ()) -> list[tuple[Any, ...]]:
-        with self._lock:
-            return self._connection.execute(sql, parameters).fetchall()
-
-    def _homes(self, ids: Sequence[int]) -> list[Home]:
-        if len(self._read) > _REMEMBERED_HOMES:
-            self._read = {}
-        read = self._read
-        if missing := [home for home in ids if home not in read]:
-            for row in self._run(_by_id(", ".join(_HOME_COLUMNS), missing)):
-                read[row[0]] = self._home(dict(zip(_HOME_COLUMNS, row, strict=True)))
-        return [read[home] for home in ids]
-
-    def _place(self, kind: PlaceKind, name: str) -> Place:
-        return self._places.get((kind, name)) or Place(kind, name, name)
-
-    def _home(self, row: dict[str, Any]) -> Home:
-        day, place = row["available_day"], self._place
-        return Home(
-            **{name: row[name] for name in ("id", "name", "layout", "features")},
-            **{name: _whole_if_possible(row[name]) for name in NUMBERS},
-            currency=self.market.currency,
-            available_date=None if day is None else (self._maker.first_day + timedelta(day)).isoformat(),
-            areas=tuple(place("area", row[area]) for area in AREAS if row[area]),
-            access=tuple(
-                Access(place("station", row[station]), place("line", row[line]) if row[line] else None, row[walk])
-                for station, line, walk in zip(STATIONS, LINES, WALKS, strict=True)
-                if row[station]
-            ),
-        )
 
 
 def open_listings(path: Path | None = None) -> Listings:
@@ -203,11 +198,3 @@ def read_market(path: Path | None = None) -> Market:
     connection, header = open_current(path)
     connection.close()
     return header.market()
-
-
-def _by_id(columns: str, ids: Iterable[int]) -> str:
-    return f"SELECT {columns} FROM homes WHERE id IN ({', '.join(f'{home:d}' for home in ids)})"
-
-
-def _whole_if_possible(number: Any) -> Any:
-    return int(number) if isinstance(number, float) and number.is_integer() else number

@@ -11,7 +11,7 @@ from simulator.domain.places import Place
 YES, NO, UNKNOWN = b"yn?"
 _MEANINGS = {"y": True, "n": False}
 _PLAIN_KEYS = """id name tenure rent price fee currency floor_plan layout floor_area bathrooms building_age floor storeys
-    available_date station_walk"""
+    available_date station_walk deposit key_money address link contact"""
 
 
 @cache
@@ -57,6 +57,13 @@ class Home:
     #: Nearest first. A station comes once for each of its lines.
     access: tuple[Access, ...] = ()
     features: str = ""
+    #: Amounts, which are 0 where there is none to pay.
+    deposit: float | None = None
+    key_money: float | None = None
+    address: str | None = None
+    #: The listing's page, and whom to ask about it.
+    link: str | None = None
+    contact: str | None = None
 
     @property
     def area(self) -> Place | None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from duckdb import DuckDBPyConnection
 
 FORMAT = "sasshi-listings"
-VERSION = 1
+VERSION = 2
 
 # Places are stored by their `ja` names. The first slot is NULL when none is known; spare slots are ''.
 AREAS = tuple(f"area_{slot}" for slot in range(1, 5))
@@ -25,13 +25,15 @@ STATIONS = tuple(f"station_{slot}" for slot in range(1, 6))
 LINES = tuple(f"line_{slot}" for slot in range(1, 6))
 WALKS = tuple(f"walk_{slot}" for slot in range(1, 6))
 NUMBERS = {
-    **dict.fromkeys(("rent", "price", "fee", "floor_plan", "floor_area", "bathrooms"), "DOUBLE"),
+    **dict.fromkeys(
+        ("rent", "price", "fee", "deposit", "key_money", "floor_plan", "floor_area", "bathrooms"), "DOUBLE"
+    ),
     **dict.fromkeys(("building_age", "floor", "storeys", "station_walk"), "INTEGER"),
     **dict.fromkeys(("latitude", "longitude"), "DOUBLE"),
 }
+TEXTS = ("name", "layout", "address", "link", "contact")
 COLUMNS = {
-    "name": "VARCHAR",
-    "layout": "VARCHAR",
+    **dict.fromkeys(TEXTS, "VARCHAR"),
     **NUMBERS,
     "layout_rank": "INTEGER",
     "available_day": "INTEGER",
@@ -48,7 +50,15 @@ COLUMN_OF_FIELD = {
     "distance_to_place": "latitude",
     "available_date": "available_day",
     "bathroom": "bathrooms",
+    "room_placement": "floor",
 }
+#: Format 1 kept only whether there was a deposit or key money, and no address, link or contact.
+_FORMAT_1_AS_CURRENT = """
+CREATE OR REPLACE TEMP VIEW homes AS SELECT *,
+    CASE WHEN upfront_cost_no_deposit THEN 0::DOUBLE END AS deposit,
+    CASE WHEN upfront_cost_no_key_money THEN 0::DOUBLE END AS key_money,
+    NULL::VARCHAR AS address, NULL::VARCHAR AS link, NULL::VARCHAR AS contact
+FROM "{database}".main.homes"""
 
 
 class Header(msgspec.Struct, frozen=True):
@@ -113,8 +123,11 @@ def open_file(path: Path) -> tuple[DuckDBPyConnection, int, str]:
 
 def open_current(path: Path) -> tuple[DuckDBPyConnection, Header]:
     connection, version, text = open_file(path)
-    header = msgspec.json.decode(text, type=Header) if version == VERSION else None
+    header = msgspec.json.decode(text, type=Header) if version in (1, VERSION) else None
     if header is None or header.features != tuple(feature_positions()):
         connection.close()
         raise UserError(f"{path}: made by another version of sasshi (format {version}). Import the listings again.")
+    if version == 1:
+        [(database,)] = connection.execute("SELECT current_database()").fetchall()
+        connection.execute(_FORMAT_1_AS_CURRENT.format(database=database.replace('"', '""')))
     return connection, header

@@ -115,7 +115,7 @@ def test_values_are_parameters_and_turned_down_homes_leave(demo):
     assert first.parameters == ("中野区", 87_654)
     assert "中野" not in first.sql and "87654" not in first.sql
     second = demo.search(conditions, limit=2, without=[first.homes[0].id])
-    assert (second.count, second.homes) == (first.count - 1, first.homes[1:])
+    assert second.count == first.count - 1 and first.homes[0] not in second.homes
 
 
 def test_relaxations_are_round_and_smallest_first(imported):

@@ -10,7 +10,7 @@ from simulator.listings.storage import COLUMNS, VERSION, Header
 from simulator.paths import bundled, private_folder
 
 #: Raise this with any change to the generator's code. A change to its data is noticed without it.
-GENERATOR_VERSION = 4
+GENERATOR_VERSION = 5
 SIZE = 20_000
 SEED = 38
 

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.random import Generator
 
 from simulator.listings.demo.tokyo import tokyo
-from simulator.listings.homes import UNKNOWN
+from simulator.listings.homes import NO, UNKNOWN, YES
 from simulator.listings.storage import AREAS, LINES, STATIONS, WALKS, layout_rank
 from simulator.listings.writer import Array, Batch
 from simulator.paths import bundled
@@ -38,6 +38,7 @@ class Odds(msgspec.Struct, frozen=True):
 
 class Recipe(msgspec.Struct, frozen=True):
     plans: list[Plan]
+    quarter: str
     names: dict[str, list[str]]
     features: dict[str, Odds]
 
@@ -50,6 +51,9 @@ def generate(size: int, seed: int) -> Batch:
     premium = _equip(batch, traits, recipe.features, random)
     _price(batch, traits, studio_rent * premium, random)
     _name(batch, traits, recipe.names, random)
+    # Saved conversations know homes by id, so new draws go last and leave the earlier ones as they were.
+    _charge(batch, traits, random)
+    _address(batch, recipe.quarter, random)
     return batch
 
 
@@ -210,4 +214,24 @@ def _name(batch: Batch, traits: Traits, names: dict[str, list[str]], random: Gen
     parts = zip(word, building, batch.columns["station_1"], strict=True)
     batch.columns["name"] = np.array(
         [f"{first} {second} {romaji[station]}" for first, second, station in parts], object
+    )
+
+
+def _charge(batch: Batch, traits: Traits, random: Generator) -> None:
+    """Deposits and key money, in months of rent, for the homes whose features say that they have them."""
+    two_months = {
+        "deposit": 0.08 + 0.4 * batch.has("rental_conditions=pets") + 0.2 * traits["family"],
+        "key_money": 0.1 + 0.15 * traits["central"],
+    }
+    for charge, chance in two_months.items():
+        months = np.where(batch.has("upfront_cost=low"), 0.5, 1 + (random.random(batch.size) < chance))
+        waived = batch.feature(f"upfront_cost=no_{charge}")
+        batch.columns[charge] = np.select([waived == YES, waived == NO], [0, months * batch.columns["rent"]], np.nan)
+
+
+def _address(batch: Batch, quarter: str, random: Generator) -> None:
+    romaji = {district.ja: name for name, district in tokyo().districts.items()}
+    parts = zip(random.integers(1, [7, 30, 20], (batch.size, 3)).tolist(), batch.columns["area_1"], strict=True)
+    batch.columns["address"] = np.array(
+        [f"{block[0]}-{block[1]}-{block[2]} {quarter}, {romaji[area]}, Tokyo" for block, area in parts], object
     )

@@ -23,9 +23,14 @@ class Line(msgspec.Struct, frozen=True):
     ja: str
     stations: str
     aliases: tuple[str, ...] = ()
+    branches: tuple[str, ...] = ()
+
+    def runs(self) -> list[list[str]]:
+        """The main line and each branch, in order."""
+        return [run.split() for run in (self.stations, *self.branches)]
 
     def stops(self) -> list[str]:
-        return self.stations.split()
+        return list(dict.fromkeys(stop for run in self.runs() for stop in run))
 
 
 class Tokyo(msgspec.Struct, frozen=True):

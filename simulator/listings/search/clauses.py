@@ -9,21 +9,19 @@ from simulator.conditions import Condition
 from simulator.domain.fields import fields
 from simulator.domain.places import KINDS_OF_FIELD, Place
 from simulator.language.quantities import layouts
-from simulator.listings.search.predicates import (
-    At,
+from simulator.listings.search.measures import (
     AvailableDay,
     Column,
     CommuteMinutes,
-    Compare,
-    Comparison,
-    Has,
-    Joined,
     Kilometres,
     LayoutRank,
     Measure,
-    Not,
-    Predicate,
+    RentWithFee,
+    UpfrontCost,
+    WalkTo,
+    distance_from,
 )
+from simulator.listings.search.predicates import At, Compare, Comparison, Has, Joined, Not, Predicate
 from simulator.listings.storage import COLUMN_OF_FIELD, Header, layout_rank
 
 NEAR_KM = 3
@@ -82,21 +80,31 @@ class ClauseMaker:
 
     def limit(self, condition: Condition) -> Compare | None:
         """The condition as a number that some measure of a home is compared with, if it is that."""
-        field, value = condition.field, condition.value
-        if COLUMN_OF_FIELD.get(field) not in self._header.stated:
-            return None
-        measure: Measure | None = Column(COLUMN_OF_FIELD[field])
-        if field == "available_date":
-            measure, value = AvailableDay(self.first_day), self._day(value)
-        elif field == "commute":
-            measure = self.commute(condition.place or "")
-        elif fields()[field].kind == "place":
-            return None
+        field = condition.field
+        value = self._day(condition.value) if field == "available_date" else condition.value
+        measure = None if field == "upfront_cost" else self.measure(field, condition.place)
+        if measure and field == "rent" and condition.with_fees:
+            measure = RentWithFee(at_least=True)
         if measure is None or not isinstance(value, int | float) or not math.isfinite(value) or abs(value) > 1e15:
             return None
         if condition.op == "!=":
             return Compare(measure, "=", value)
         return Compare(measure, _USUAL_BOUND.get(field, "=") if condition.op == "=" else condition.op, value)
+
+    def measure(self, field: str, place: str | None = None) -> Measure | None:
+        """The field as a number. None where it is none, or no home states it."""
+        if field == "upfront_cost":
+            return UpfrontCost(self.market)
+        if COLUMN_OF_FIELD.get(field) not in self._header.stated or fields()[field].kind == "place":
+            return None
+        if field == "available_date":
+            return AvailableDay(self.first_day)
+        if field == "commute":
+            return self.commute(place or "")
+        if field == "station_walk" and place:
+            station = self.market.places.named(place, ("station",))
+            return WalkTo(station) if station else None
+        return Column(COLUMN_OF_FIELD[field])
 
     def place(self, condition: Condition) -> Place | None:
         name = condition.place if condition.field == "commute" else condition.value
@@ -108,9 +116,7 @@ class ClauseMaker:
         return CommuteMinutes(distance) if distance else None
 
     def distance(self, place: Place | None) -> Kilometres | None:
-        if place is None or place.latitude is None or place.longitude is None or "latitude" not in self._header.stated:
-            return None
-        return Kilometres(place.latitude, place.longitude)
+        return distance_from(place) if "latitude" in self._header.stated else None
 
     def _positive(self, condition: Condition) -> Predicate | None:
         field, value = condition.field, condition.value
@@ -120,7 +126,19 @@ class ClauseMaker:
             distance = self.distance(place) if field == "distance_to_place" else None
             return Compare(distance, "<=", NEAR_KM) if distance else At(place)
         limit = self.limit(condition)
-        return self._plan(condition, limit) if limit and field == "floor_plan" else limit
+        if limit is None:
+            return None
+        if isinstance(limit.measure, WalkTo):
+            # A home that lists only other stations is further from this one than anyone would walk.
+            listed = At(limit.measure.station)
+            return Joined("OR", (Not(listed), limit)) if limit.op == ">=" else Joined("AND", (listed, limit))
+        if isinstance(limit.measure, RentWithFee):
+            # Where the fee is unstated, the rent alone can still be too much, or enough.
+            exact = Compare(RentWithFee(), limit.op, limit.value)
+            if limit.op == ">=":
+                return Joined("OR", (Compare(Column("rent"), ">=", limit.value), exact))
+            return Joined("AND", (Compare(Column("rent"), "<=", limit.value), exact))
+        return self._plan(condition, limit) if field == "floor_plan" else limit
 
     def _plan(self, condition: Condition, limit: Compare) -> Predicate:
         named = layouts(condition.layout or "")

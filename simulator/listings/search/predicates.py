@@ -3,117 +3,23 @@
 Each is put to the whole table by `sql` and to one home by `holds`, which is a thousand times quicker than a query.
 """
 
-import math
 import operator
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import date
 from typing import Literal, Protocol
 
 from simulator.domain.places import Place
 from simulator.listings.homes import Home
-from simulator.listings.storage import AREAS, LINES, STATIONS, feature_column, layout_rank
+from simulator.listings.search.measures import Measure, Parameters
+from simulator.listings.storage import AREAS, LINES, STATIONS, feature_column
 
 Comparison = Literal["=", "<=", ">="]
 _OPERATORS = {"=": operator.eq, "<=": operator.le, ">=": operator.ge}
-
-_KM_PER_DEGREE = 111.2
-# A commute is the walk to the station, a wait, and a ride as the crow flies; or all on foot, where that is quicker.
-_USUAL_WALK = 10
-_WAIT = 6
-_RIDING_MINUTES_PER_KM = 1.7
-_WALKING_MINUTES_PER_KM = 16
-
-#: The functions that queries call, defined on each connection.
-MACROS = f"""
-CREATE OR REPLACE TEMP MACRO hypotenuse(north, east) AS sqrt(north * north + east * east);
-CREATE OR REPLACE TEMP MACRO km(latitude, longitude, north, east) AS
-    {_KM_PER_DEGREE} * hypotenuse(latitude - north, (longitude - east) * cos(radians(north)));
-CREATE OR REPLACE TEMP MACRO commute_minutes(walk, distance) AS ceil(least(
-    coalesce(walk, {_USUAL_WALK}) + {_WAIT} + {_RIDING_MINUTES_PER_KM} * distance, {_WALKING_MINUTES_PER_KM} * distance
-))"""
-
-
-class Parameters(list[float | str]):
-    """A query's values, which is the only way that they reach it."""
-
-    def bind(self, value: float | str) -> str:
-        if value not in self:
-            self.append(value)
-        return f"${self.index(value) + 1}"
-
-
-class Measure(Protocol):
-    def sql(self, parameters: Parameters) -> str: ...
-    def of(self, home: Home) -> float | None: ...
 
 
 class Predicate(Protocol):
     def sql(self, parameters: Parameters) -> str: ...
     def holds(self, home: Home) -> bool | None: ...
-
-
-@dataclass(frozen=True)
-class Column:
-    name: str
-
-    def sql(self, parameters: Parameters) -> str:
-        return self.name
-
-    def of(self, home: Home) -> float | None:
-        value: float | None = getattr(home, self.name)
-        return value
-
-
-class LayoutRank:
-    def sql(self, parameters: Parameters) -> str:
-        return "layout_rank"
-
-    def of(self, home: Home) -> float | None:
-        return layout_rank(home.layout) if home.layout else None
-
-
-@dataclass(frozen=True)
-class AvailableDay:
-    first_day: date
-
-    def sql(self, parameters: Parameters) -> str:
-        return "available_day"
-
-    def of(self, home: Home) -> float | None:
-        return (date.fromisoformat(home.available_date) - self.first_day).days if home.available_date else None
-
-
-@dataclass(frozen=True)
-class Kilometres:
-    """From a point, on a flat map, which is true enough across a city."""
-
-    latitude: float
-    longitude: float
-
-    def sql(self, parameters: Parameters) -> str:
-        return f"km(latitude, longitude, {parameters.bind(self.latitude)}, {parameters.bind(self.longitude)})"
-
-    def of(self, home: Home) -> float | None:
-        if home.latitude is None or home.longitude is None:
-            return None
-        north = home.latitude - self.latitude
-        east = (home.longitude - self.longitude) * math.cos(math.radians(self.latitude))
-        return _KM_PER_DEGREE * math.sqrt(north * north + east * east)
-
-
-@dataclass(frozen=True)
-class CommuteMinutes:
-    distance: Kilometres
-
-    def sql(self, parameters: Parameters) -> str:
-        return f"commute_minutes(station_walk, {self.distance.sql(parameters)})"
-
-    def of(self, home: Home) -> int | None:
-        if (km := self.distance.of(home)) is None:
-            return None
-        walk = _USUAL_WALK if home.station_walk is None else home.station_walk
-        return math.ceil(min(walk + _WAIT + _RIDING_MINUTES_PER_KM * km, _WALKING_MINUTES_PER_KM * km))
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,8 @@ from datetime import timedelta
 from simulator.conditions import Condition
 from simulator.listings.homes import Home
 from simulator.listings.search.clauses import TENURE_OF_FIELD, Clause, ClauseMaker
-from simulator.listings.search.predicates import Compare, Parameters
+from simulator.listings.search.measures import Parameters
+from simulator.listings.search.predicates import Compare
 from simulator.listings.search.queries import passes
 
 Change = tuple[Condition, Condition | None]
@@ -22,6 +23,8 @@ _HARD_TO_DROP = {
     **dict.fromkeys(("rental_conditions", "target_demographic", "building_facilities", "contract_term"), 0.7),
     **dict.fromkeys(("tenure", "rent", "price"), 3.0),
 }
+#: More than any longer walk to it weighs.
+_GIVING_UP_A_STATION = 0.7
 #: For fields that do not go by proportion: the difference that weighs 1.
 _SCALES = {
     "station_walk": 30,
@@ -30,6 +33,7 @@ _SCALES = {
     "floor_plan": 2.5,
     "available_date": 90,
     "bathroom": 3,
+    "room_placement": 15,
 }
 
 
@@ -70,29 +74,36 @@ def same_tenure(clauses: Sequence[Clause]) -> str:
 
 
 def changes(clause: Clause, homes: Sequence[Home], maker: ClauseMaker) -> Iterator[Change]:
-    """What lets the homes through the clause."""
-    limit = _limit(clause, maker)
-    measures = [limit.measure.of(home) for home in homes] if limit else []
-    if limit and (known := [measure for measure in measures if measure is not None]):
-        yield clause.conditions[0], _loosened(clause.conditions[0], limit, known, maker)
-    else:
+    """What lets the homes through the clause: a looser number for its nearest alternative, or else dropping it."""
+    gaps = [
+        (abs(measure - limit.value) / (_SCALES.get(condition.field) or max(measure, limit.value, 1)), condition, limit)
+        for condition, limit in _limits(clause, maker)
+        if (measure := limit.measure.of(homes[0])) is not None
+    ]
+    if not gaps:
         yield from ((condition, None) for condition in clause.conditions)
+        return
+    _, condition, limit = min(gaps, key=lambda gap: gap[0])
+    known = [measure for home in homes if (measure := limit.measure.of(home)) is not None]
+    # With alternatives, another home may have come near by another of them.
+    yield condition, _loosened(condition, limit, known[:1] if clause.conditions[1:] else known, maker)
 
 
-def _limit(clause: Clause, maker: ClauseMaker) -> Compare | None:
-    """The number that can give way in the clause, if it has one."""
-    condition, *alternatives = clause.conditions
-    return None if alternatives or condition.op == "!=" else maker.limit(condition)
+def _limits(clause: Clause, maker: ClauseMaker) -> list[tuple[Condition, Compare]]:
+    """The numbers that can give way in the clause."""
+    limits = ((condition, maker.limit(condition)) for condition in clause.conditions if condition.op != "!=")
+    return [(condition, limit) for condition, limit in limits if limit]
 
 
 def _weight(clause: Clause, maker: ClauseMaker, parameters: Parameters) -> str:
-    field = clause.conditions[0].field
-    dropping = _HARD_TO_DROP.get(field, _DROPPING)
-    if not (limit := _limit(clause, maker)):
-        return str(dropping)
-    measure, value = limit.measure.sql(parameters), parameters.bind(limit.value)
-    scale = _SCALES.get(field) or f"greatest({measure}, {value}, 1)"
-    return f"coalesce(0.02 + abs({measure} - {value}) / {scale}, {dropping})"
+    dropping = _HARD_TO_DROP.get(clause.conditions[0].field, _DROPPING)
+    gaps = []
+    for condition, limit in _limits(clause, maker):
+        measure, value = limit.measure.sql(parameters), parameters.bind(limit.value)
+        gaps.append(f"abs({measure} - {value}) / {_SCALES.get(condition.field) or f'greatest({measure}, {value}, 1)'}")
+        if condition.field == "station_walk" and condition.place:
+            dropping = _GIVING_UP_A_STATION
+    return f"coalesce(0.02 + least({', '.join(gaps)}), {dropping})" if gaps else str(dropping)
 
 
 def _loosened(condition: Condition, limit: Compare, measures: Sequence[float], maker: ClauseMaker) -> Condition:
@@ -110,6 +121,6 @@ def _loosened(condition: Condition, limit: Compare, measures: Sequence[float], m
 def _round_step(field: str, value: float) -> int:
     """85,000 and 130,000; 7 minutes and 15."""
     if field not in TENURE_OF_FIELD:
-        return 5 if value > 10 else 1
+        return 5 if value > 10 and field != "room_placement" else 1
     tenth: int = 10 ** max(len(str(int(value))) - 2, 0)
     return tenth * 5 if value >= 30 * tenth else tenth

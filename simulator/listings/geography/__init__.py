@@ -1,0 +1,1 @@
+"""How the places in the listings lie, and which are alike."""
