@@ -134,10 +134,15 @@ def test_specialists_find_their_grammars_under_other_names(tmp_path):
 
 def test_the_verb_decides_what_it_stands_for():
     turns = [{"gen": "I have some juice"}, {"gen": "The towel is wet"}, order("I want to drink it")]
-    assert replay(*turns, method="paper").antecedents == {"obj": "towel"}
+    assert replay(*turns, method="paper").antecedents == {"obj": "juice"}
     step = replay(*turns)
     assert step.as_json()["frame"] == {"verb": "drink", "slots": {"obj": "juice"}}
     assert "verb" in next(one for one in step.resolutions[0].candidates if one.word == "towel").factors
+
+
+def test_the_paper_takes_only_the_grammars_nouns():
+    turns = [{"gen": "I have some juice"}, {"gen": "What a morning"}, order("bring it to me")]
+    assert replay(*turns, method="paper").antecedents == {"obj": "juice"}
 
 
 def test_a_misheard_noun_is_found_by_its_sound_or_by_the_medium_recognizer():

@@ -105,7 +105,7 @@ def _mentions(anaphor: Anaphor, turn: Turn, earlier: Sequence[Turn], method: Met
         for noun in past.nouns:
             medium = noun.source == "medium"
             if salience is None:
-                if noun.role in roles:
+                if noun.role in roles and _verb_takes(noun, anaphor, turn):
                     yield Mention(noun.text, distance, noun.confidence, {}, speakers, locations, medium)
             elif noun.text not in taken:
                 if (key := (noun.text, noun.role)) not in fits:
@@ -121,6 +121,12 @@ def _suitable_roles(anaphor: Anaphor, meaning: Lexicon) -> Sequence[str]:
         return (anaphor.role,)
     roles = meaning.frames.file.roles if meaning.frames else (THING, PLACE, PERSON)
     return (anaphor.slot,) if anaphor.slot in roles else _ROLES_OF_OTHER_SLOTS
+
+
+def _verb_takes(noun: Noun, anaphor: Anaphor, turn: Turn) -> bool:
+    """Our reading of the paper's dictionary and categories: a noun of the grammars that can fill the verb's slot."""
+    frames, verb = turn.meaning.frames, turn.frame and turn.frame.verb
+    return bool(frames and frames.role(noun.text) and frames.takes(verb, anaphor.slot, noun.text) is not False)
 
 
 def _differ(before: str | None, after: str | None) -> bool:

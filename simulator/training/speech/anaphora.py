@@ -25,10 +25,10 @@ REFINED_GRIDS: Grids = {
     "decay": (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0, 2.5),
     "repeats": (0.0, 0.25, 0.5, 1.0),
 }
-#: What the paper leaves unstated. β is 1.5, as only its ratio to α matters, and α stays under it.
+#: What the paper leaves unstated or illegible. β is 1.5, as only its ratio to α matters, and α is small beside it.
 PAPER_GRIDS: Grids = {
     "medium_gate": (0.26, 0.4, 0.5, 0.6, 0.7, 0.8, 1.01),
-    "alpha": (0.25, 0.5, 0.75, 1.0, 1.4),
+    "alpha": (0.1, 0.2, 0.3, 0.4, 0.5),
     "carried": (0.1, 0.2, 0.35, 0.5, 0.75),
 }
 _ROUNDS = 8
