@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import argparse
-from itertools import islice
 from pathlib import Path
 from typing import TYPE_CHECKING
 
@@ -66,9 +65,10 @@ def _write_report(report: Report) -> None:
     for column in report.columns:
         found = {"field": column.role, "unit": column.unit or None, "note": _remark(column) or None}
         write_json({"column": column.header, **found, "unread": column.unread})
-    for line, reason in report.skipped.items():
-        write_json({"line": line, "reason": reason})
+    for row in report.skipped:
+        write_json({"line": row.line, "reason": row.problem} | ({"sheet": row.sheet} if row.sheet else {}))
     counts = {"imported": report.imported, "duplicates": report.duplicates, "skipped": len(report.skipped)}
+    counts["off_market"] = report.off_market
     write_json({**counts, "currency": report.currency, "area_unit": report.area_unit, "notes": report.notes})
 
 
@@ -83,15 +83,17 @@ def _show_report(report: Report, into: Path) -> None:
         table.add_row(*(Text(printable(cell)) for cell in cells), style=None if column.role else "dim")
     say = console().print
     say(table, "")
-    for line, reason in islice(report.skipped.items(), 200):
-        say(printable(f"Skipped line {line}: {reason}"), style="yellow", soft_wrap=True)
+    for row in report.skipped[:200]:
+        where = f"line {row.line} of {row.sheet}" if row.sheet else f"line {row.line}"
+        say(printable(f"Skipped {where}: {row.problem}"), style="yellow", soft_wrap=True)
     if len(report.skipped) > 200:
         say(f"…and {len(report.skipped) - 200:,} more, which --json lists.", style="yellow")
     for note in report.notes:
-        say(note, style="yellow")
+        say(printable(note), style="yellow")
     if any(not column.role and not column.mapped for column in report.columns):
         say("To use another column, give --map COLUMN=FIELD[:UNIT].", style="dim")
     counts = f"Exact duplicates: {report.duplicates:,}. Skipped: {len(report.skipped):,}."
+    counts += f" Off the market, and left out: {report.off_market:,}." if report.off_market else ""
     say(f"Homes imported: {report.imported:,}, in {report.currency}. {counts}", style="bold")
     say(printable(f"Talk about them with: sasshi --listings {into}"), soft_wrap=True)
 

@@ -88,7 +88,7 @@ FILES = {
 def test_every_way_of_saving_gives_the_same_homes(imported, form):
     report, listings = imported(FILES[form])
     first, second = listings.home(1), listings.home(2)
-    assert (report.imported, report.skipped, report.currency) == (2, {}, "JPY")
+    assert (report.imported, report.skipped, report.currency) == (2, [], "JPY")
     assert (first.name, first.rent, first.fee, first.floor_area, first.area.en) == (
         "コーポ青葉",
         85_000,
@@ -143,7 +143,7 @@ def test_duplicates_skipped_rows_and_unreadable_cells_are_reported(imported):
     text = "name,rent,size\nA,8万円,20m2\nA,8万円,20m2\nB,$900,20m2\nC,9万円,20m2,extra\nname,rent,size\nD,7万円,big\nA note,,\n"
     report, listings = imported(text)
     assert (report.imported, report.duplicates) == (2, 1)
-    assert report.skipped == {
+    assert {row.line: row.problem for row in report.skipped} == {
         4: "an amount in USD, not JPY (rent: $900)",
         5: "it has 4 cells, and the header has 3",
         6: "it repeats the header",

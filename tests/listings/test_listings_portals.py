@@ -60,7 +60,7 @@ def test_years_built(imported, cell, year):
     [
         (["$3,100.00", "C$2,450", "$900", "CAD 1,600"], "CAD", [3100, 2450, 900, 1600]),
         (["₹ 10,000", "₹1,20,000", "1.5 Lac"], "INR", [10_000, 120_000, 150_000]),
-        (["£150 pppw", "£60/night"], "GBP", [650, 1825]),
+        (["£150 pppw", "£12,000 pa"], "GBP", [650, 1000]),
     ],
 )
 def test_currencies_and_periods(imported, cells, currency, rents):
@@ -77,7 +77,7 @@ def test_likely_readings_are_taken_and_said(imported):
 
 def test_amounts_out_of_all_scale_are_skipped(imported):
     report, _ = imported('price,beds\n"$1,200/mo",1\n$1,2\n$1500,2\n"From $499,990",4\n$1300,1\n')
-    assert {line: why.split(" is ")[0] for line, why in report.skipped.items()} == {
+    assert {row.line: row.problem.split(" is ")[0] for row in report.skipped} == {
         3: "a rent of 1",
         5: "a rent of 499,990",
     }
@@ -125,13 +125,13 @@ def test_nested_json_keeps_units_and_leaves_the_agent_out(imported):
 )
 def test_shapes_of_json(imported, text):
     report, listings = imported(text)
-    assert (report.imported, report.skipped) == (2, {})
+    assert (report.imported, report.skipped) == (2, [])
     assert [facts(listings.home(home), "rent floor_plan") for home in (1, 2)] == [[900, 1], [950, None]]
 
 
 def test_a_torn_json_line_costs_one_home(imported):
     report, listings = imported('{"rent": "$900", "beds": 1}\n{"rent": "$950", "beds": 2}\n{"rent": "$9')
-    assert (listings.count([Condition("rent", "<=", 1000)]), list(report.skipped)) == (2, [3])
+    assert (listings.count([Condition("rent", "<=", 1000)]), [row.line for row in report.skipped]) == (2, [3])
 
 
 def test_a_customers_dollars_are_the_listings_dollars(imported):

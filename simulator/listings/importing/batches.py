@@ -9,17 +9,19 @@ import numpy as np
 from simulator.domain.fields import fields
 from simulator.domain.market import same_currency
 from simulator.listings.homes import UNKNOWN, YES
-from simulator.listings.importing.cells import PROBLEM, CellReader, Facts, is_blank
-from simulator.listings.importing.columns import Column, with_role
+from simulator.listings.importing.cells import OFF_MARKET, PROBLEM, CellReader, Facts, is_blank, months_of, plain_text
+from simulator.listings.importing.columns import FLAT_AREA, Column, with_role
 from simulator.listings.importing.tables import Row
-from simulator.listings.importing.terms import Tenure, reader_for
+from simulator.listings.importing.terms import CHARGES, Tenure, reader_for
 from simulator.listings.importing.vocabulary import features_named, header_words
 from simulator.listings.importing.whereabouts import PREFECTURE, Whereabouts
 from simulator.listings.writer import Array, Batch, missing
 
 _PLACES = ("area", "address", "nearest_station", "railway_line")
 #: In these a dash is "none", not "unknown".
-_CHARGES = ("fee", "deposit", "key_money")
+_DASH_IS_NONE = ("fee", *CHARGES)
+#: Facts that are not stored, but settle those that are.
+_WORKING = ("cost", OFF_MARKET, FLAT_AREA, *map(months_of, CHARGES))
 _REMEMBERED_CELLS = 30_000
 #: An amount this many times the usual, or this small a part of it, is a placeholder or of the other tenure.
 _FAR_FROM_USUAL = 200
@@ -36,9 +38,9 @@ class BatchReader:
     def __init__(self, columns: Sequence[Column], reader: CellReader, tenure: Tenure | None) -> None:
         self.whereabouts = Whereabouts(reader)
         self._tenure, self._currency = tenure, reader.currency
-        readers = [(column, reader_for(column, reader)) for column in columns]
+        readers = [(column, reader_for(column, columns, reader)) for column in columns]
         # Where two readings state the same thing, the earlier stands: a column of its own before a mention.
-        plain = [(column, own) for column, own in readers if column.role and column.role not in _PLACES]
+        plain = [(column, own) for column, own in readers if column.role and column.role not in (*_PLACES, "contact")]
         plain.sort(key=lambda it: (it[0].role == "amenities", it[0].role in ("floor", "building_age", "floor_plan")))
         self._readings = [Reading([column], self._cell_reading(column, own)) for column, own in plain]
         walks = [reading for reading in self._readings if reading.columns[0].role == "station_walk"]
@@ -55,23 +57,31 @@ class BatchReader:
         ]
         if areas or addresses:
             self._readings.append(Reading(areas + addresses, partial(self.whereabouts.areas, len(areas))))
+        for role, joint in (("address", " " if reader.currency == "JPY" else ", "), ("contact", ", ")):
+            if own := with_role(columns, role):
+                self._readings.append(Reading(own, partial(_joined, role, joint)))
         if not with_role(columns, "floor_plan") or with_role(columns, "cost"):
             self._readings += [Reading([column], reader.title) for column in with_role(columns, "name")]
 
-    def read(self, rows: Sequence[Row]) -> tuple[Batch, dict[int, str]]:
-        """The homes among the rows, and the reason for each row that is none, by its line."""
+    def read(self, rows: Sequence[Row]) -> tuple[Batch, list[Row], int]:
+        """The homes on offer, the rows that are no home, each with its problem, and how many are off the market."""
         batch = Batch(len(rows))
-        batch.columns |= {"cost": np.full(batch.size, np.nan), PROBLEM: np.full(batch.size, None)}
+        batch.columns |= {name: np.full(batch.size, np.nan) for name in _WORKING} | {PROBLEM: np.full(batch.size, None)}
         cells = list(zip(*(row.cells for row in rows), strict=True))
         for reading in self._readings:
             own = (column.cells(cells[column.index]) for column in reading.columns)
             self._apply(reading, list(zip(*own, strict=True)), batch)
-        problems, cost = batch.columns.pop(PROBLEM), batch.columns.pop("cost")
+        problems, working = batch.columns.pop(PROBLEM), {name: batch.columns.pop(name) for name in _WORKING}
+        cost, gone = working["cost"], working[OFF_MARKET] == 1
+        areas = batch.columns["floor_area"]
+        np.copyto(areas, working[FLAT_AREA], where=np.isnan(areas) & ~batch.has("property_type=house"))
         stated = [~np.isnan(array) for array in batch.columns.values() if array.dtype != object]
         stated += [batch.columns[place].astype(bool) for place in ("area_1", "station_1")]
         # A name alone is a note or a heading.
         empty = ~np.any([~np.isnan(cost), (batch.features != UNKNOWN).any(axis=1), *stated], axis=0)
         _settle_costs(batch, cost, self._tenure)
+        for charge in CHARGES:
+            _settle_charge(batch, charge, working[months_of(charge)])
         unsettled = ~np.isnan(cost) & ~batch.has("tenure=rent") & ~batch.has("tenure=buy")
         problems[unsettled] = "it does not say whether it is to rent or for sale; give --tenure"
         for name in ("rent", "price"):
@@ -79,8 +89,9 @@ class BatchReader:
                 problems[index] = f"a {name} of {batch.columns[name][index]:,.0f} is out of all scale with the others"
         _drop_contradictions(batch.columns)
         problems[empty & ~problems.astype(bool)] = "it describes no home"
-        kept = ~problems.astype(bool)
-        return batch.only(kept), {rows[index].line: problems[index] for index in np.flatnonzero(~kept).tolist()}
+        faulty = problems.astype(bool) & ~gone
+        skipped = [rows[index]._replace(cells=[], problem=problems[index]) for index in np.flatnonzero(faulty).tolist()]
+        return batch.only(~faulty & ~gone), skipped, int(gone.sum())
 
     def _cell_reading(self, column: Column, reader: CellReader) -> Callable[[str], Facts | None]:
         role = column.role or ""
@@ -91,7 +102,7 @@ class BatchReader:
             )
         else:
             read = self._same_currency if role == "currency" else getattr(reader, role)
-        reads_blanks = "=" in role or role in _CHARGES
+        reads_blanks = "=" in role or role in _DASH_IS_NONE
 
         @lru_cache(_REMEMBERED_CELLS)
         def read_cell(cell: str) -> Facts | None:
@@ -135,6 +146,18 @@ class BatchReader:
                     batch.feature(key)[truth == 1] = YES
             else:
                 np.copyto(known, np.array(values, known.dtype)[codes], where=missing(known))
+
+
+def _joined(role: str, joint: str, *cells: str) -> Facts:
+    """Several columns as one text, such as an agent's name and telephone."""
+    text = plain_text(joint.join(cell for cell in cells if not is_blank(cell)))
+    return {role: text} if text else {}
+
+
+def _settle_charge(batch: Batch, charge: str, months: Array) -> None:
+    amounts = batch.columns[charge]
+    np.copyto(amounts, (months * batch.columns["rent"]).round(2), where=np.isnan(amounts))
+    amounts[np.isnan(amounts) & batch.has(f"upfront_cost=no_{charge}")] = 0
 
 
 def _drop_contradictions(columns: dict[str, Array]) -> None:

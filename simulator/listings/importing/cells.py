@@ -7,31 +7,28 @@ from functools import lru_cache
 
 from simulator.domain.market import same_currency
 from simulator.language.dates import read_date
-from simulator.language.quantities import Quantity, Unit, layouts, quantities
+from simulator.language.quantities import Quantity, Unit, layouts
 from simulator.language.text import fold, printable
-from simulator.listings.importing.vocabulary import features_named, other_currency, pattern, vocabulary
+from simulator.listings.importing.amounts import LONGEST_VALUE, PLAIN_NUMBER, amounts, respelt, sums_of_money, ungrouped
+from simulator.listings.importing.vocabulary import features_named, pattern, vocabulary
 from simulator.listings.storage import layout_rank
 
 #: Columns of the database, and features as `field=value`. A reader gives None for a cell that it cannot read.
 Facts = dict[str, float | str | bool]
 #: A fact that keeps the row out, and says why.
 PROBLEM = "problem"
+#: A fact that keeps the row out, because the home is sold or let.
+OFF_MARKET = "off_market"
 
-_TIMES_A_MONTH = {"day": 365 / 12, "week": 52 / 12, "month": 1, "year": 1 / 12}
+_TIMES_A_MONTH = {"week": 52 / 12, "month": 1, "year": 1 / 12}
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
 _METRES_A_MINUTE = 80  # as Japanese advertising rules count a walk
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30).toordinal()
-_LONGEST_VALUE = 200
+_LONGEST_LINK = 2000
 _LARGEST_COUNT = 1000
 #: Square metres. Outside these it is a misprint, or the land.
 _LEAST_AREA, _LARGEST_AREA = 3, 20_000
-_PROBE = 7_001
-_PLAIN_NUMBER = re.compile(r"-?\d{1,13}(?:\.\d+)?(?:e[+-]?0{0,2}\d)?")
-_ROUND_AMOUNT = re.compile(r"(\D{0,4})(\d{1,3}(?:,\d{3}){1,4}|\d{1,13}(?:\.\d\d?)?)((?:\D|(?<=m)2){0,16})")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](?:20)?(\d\d)\b")
-_SPELLINGS = {"pppw": "pw", "pppm": "pcm", "night": "day", "mi": "miles", "bachelor": "studio"}
-_SPELLING = re.compile(rf"(?<![a-z])(?:{'|'.join(_SPELLINGS)})\b")
-_LAKHS = re.compile(r"(\d{1,4}(?:\.\d+)?) ?(?:la(?:c|kh)s?|(cr)(?:ore)?s?)\b")
 _FLOOR_NAMES = {"basement": "b1", "lower ground": "b1", "first": "1", "second": "2", "third": "3"}
 # ペット・楽器不可 refuses both, and 駐車場 空無 is one statement.
 _BETWEEN_AMENITIES = re.compile(
@@ -46,45 +43,6 @@ _KIND_IN_A_TITLE = re.compile(
 
 def is_blank(cell: str) -> bool:
     return bool(pattern(vocabulary().blank).fullmatch(fold(cell)))
-
-
-def amounts(cell: str) -> list[Quantity]:
-    """A cell's quantities, in whichever way its locale groups digits: 1,750.5 or 1.750,5 or 1 750,5 or 1,20,000."""
-    text, currency = other_currency(_respelt(cell))
-    text = _LAKHS.sub(lambda lakhs: f"{float(lakhs[1]) * (1e7 if lakhs[2] else 1e5):.0f}", text)
-    found = _amounts(re.sub(r"(?<=\d),(?=(?:\d\d,)+\d{3})|(?<=,\d\d),(?=\d{3})", "", text))
-    return (
-        [amount._replace(currency=currency) if amount.currency else amount for amount in found] if currency else found
-    )
-
-
-def _respelt(cell: str) -> str:
-    return _SPELLING.sub(lambda word: _SPELLINGS[word[0]], fold(cell[:_LONGEST_VALUE]))
-
-
-def _amounts(text: str) -> list[Quantity]:
-    if _PLAIN_NUMBER.fullmatch(text):
-        return [Quantity(float(text), float(text))]
-    # A file has a great many amounts but few ways to write them, so each way is read once.
-    if (parts := _ROUND_AMOUNT.fullmatch(text)) and (one := _probed(parts[1], parts[3])):
-        value = round(float(parts[2].replace(",", "")) * one.low / _PROBE, 4)
-        return [one._replace(low=value, high=value)]
-    grouped = r"(?<![\d.,])\d{1,3}(?:(?:[ ']\d{3})+(?![\d,]\d\d)|(?:\.\d{3})+(?=,\d| ?€| ?m2)|(?:\.\d{3}){2,})(?!\d)"
-    text = re.sub(grouped, lambda number: re.sub(r"\D", "", number[0]), text)
-    return quantities(re.sub(r"(?<=\d),(?=\d\d?(?![\d,.]|s?l?d?k|r|階))", ".", text))
-
-
-@lru_cache(maxsize=1000)
-def _probed(before: str, after: str) -> Quantity | None:
-    """How a number reads between these words, if they only scale it."""
-    found = quantities(f"{before}{_PROBE}{after}")
-    scales_only = not re.match(r" ?(?:s?l?d?k|r)\b|.+[十百千万億]|[千百十]|.*半", after)
-    return found[0] if len(found) == 1 and found[0].low == found[0].high and scales_only else None
-
-
-def ungrouped(cell: str) -> str:
-    """No price has three decimals, so the point in 1.750 groups thousands, unless the unit is as large as 万円."""
-    return cell.replace(".", "") if re.fullmatch(r"[$£€¥]? ?[1-9]\d{0,2}\.\d{3}", cell) else cell
 
 
 def numeric_date(cell: str) -> tuple[int, int, int] | None:
@@ -104,13 +62,22 @@ class CellReader:
     day_first: bool = False
     #: Whether the column gives years built, so that a 0 in it is not a new building.
     years_built: bool = False
+    #: Whether a yes means that the home has gone, as under "sold", or a no does, as under "available".
+    yes_is_gone: bool | None = None
 
     def name(self, cell: str) -> Facts | None:
-        return {"name": " ".join(printable(re.sub(r"\x1b\[[\d;]*m", "", cell[:_LONGEST_VALUE])).split())}
+        name = plain_text(cell)
+        gone = pattern(vocabulary().off_market_title).search(name.lower())
+        return {"name": name, OFF_MARKET: True} if gone else {"name": name}
+
+    def link(self, cell: str) -> Facts | None:
+        """Only a web address or a site's path, and never one that runs a script."""
+        whole = cell.startswith(("https://", "http://", "www.", "/")) and cell.isprintable() and " " not in cell
+        return {"link": cell} if whole and len(cell) <= _LONGEST_LINK else None
 
     def title(self, cell: str) -> Facts | None:
         """What "3 bedroom house for sale" says, for files with no columns that say it."""
-        text = fold(cell[:_LONGEST_VALUE])
+        text = fold(cell[:LONGEST_VALUE])
         facts = self.amenities(",".join(_KIND_IN_A_TITLE.findall(text))) or {}
         return facts | (_plan(plan[0]) or {} if (plan := _IN_A_TITLE.search(text)) else {})
 
@@ -128,21 +95,32 @@ class CellReader:
         return None if facts is None or PROBLEM in facts else {"fee": facts.get("fee", 0)}
 
     def deposit(self, cell: str) -> Facts | None:
-        return _waived(cell, "upfront_cost=no_deposit")
+        return self._charge(cell, "deposit")
 
     def key_money(self, cell: str) -> Facts | None:
-        return _waived(cell, "upfront_cost=no_key_money")
+        return self._charge(cell, "key_money")
 
     def tenure(self, cell: str) -> Facts | None:
-        return self.amenities(cell)
+        return _off_market(cell) or self.amenities(cell)
+
+    def status(self, cell: str) -> Facts | None:
+        """Under a header such as "status", a bare "Let" is a home that has gone."""
+        text, words = fold(cell), vocabulary()
+        if self.yes_is_gone is not None and pattern(words.yes if self.yes_is_gone else words.no).fullmatch(text):
+            return {OFF_MARKET: True}
+        return {OFF_MARKET: True} if text == "let" else self.tenure(cell)
 
     def floor_plan(self, cell: str) -> Facts | None:
         size = self.floor_area(cell) if re.search(r"m2|ft2|sq|平米", fold(cell)) else None
-        return (_plan(_respelt(cell)) or {}) | (size or {}) or None
+        return (_plan(respelt(cell)) or {}) | (size or {}) or None
 
     def floor_area(self, cell: str) -> Facts | None:
         area = self._measure(cell, "m2")
         return {"floor_area": round(area, 2)} if area and _LEAST_AREA <= area < _LARGEST_AREA else None
+
+    def flat_area(self, cell: str) -> Facts | None:
+        facts = self.floor_area(cell)
+        return facts and {"flat_area": facts["floor_area"]}
 
     def bathroom(self, cell: str) -> Facts | None:
         return _count("bathrooms", self._measure(cell, "bathrooms")) or self.amenities(cell)
@@ -160,7 +138,7 @@ class CellReader:
         elif re.search(r"新築|\bnew\b|1年未満|^築?\d[かヶケカヵ]月", text):
             age = 0
         else:
-            age = None if self.years_built and _PLAIN_NUMBER.fullmatch(text) else self._measure(cell, "years")
+            age = None if self.years_built and PLAIN_NUMBER.fullmatch(text) else self._measure(cell, "years")
         return _count("building_age", age) | _storeys(text) or None
 
     def floor(self, cell: str) -> Facts | None:
@@ -189,6 +167,8 @@ class CellReader:
         return _count("station_walk", minutes) or None
 
     def available_date(self, cell: str) -> Facts | None:
+        if gone := _off_market(cell) or (fold(cell) == "let" and self.status(cell)):
+            return gone
         if re.fullmatch(r"[3-6]\d{4}(?:\.0+)?", cell):
             cell = date.fromordinal(_SPREADSHEET_DAY_ZERO + int(cell[:5])).isoformat()
         elif numbers := numeric_date(cell):
@@ -197,9 +177,9 @@ class CellReader:
         # A listing's "late December" may be a little past, so the year is counted from three months ago.
         recently = date.fromordinal(self.today.toordinal() - 90)
         now = re.search(r"\bnow\b|vacant|immediate|即|空室|空き", fold(cell))
-        when = self.today if now else read_date(cell[:_LONGEST_VALUE], self.today)
+        when = self.today if now else read_date(cell[:LONGEST_VALUE], self.today)
         if when and (when - self.today).days > 275:
-            when = read_date(cell[:_LONGEST_VALUE], recently)
+            when = read_date(cell[:LONGEST_VALUE], recently)
         return {"available_day": (when - self.today).days} if when else None
 
     def latitude(self, cell: str) -> Facts | None:
@@ -210,18 +190,20 @@ class CellReader:
 
     def amenities(self, cell: str) -> Facts | None:
         """What a list leaves out stays unknown."""
-        facts: Facts = {}
+        facts = _storeys(fold(cell)) if "階建" in cell else {}
         for phrase in _BETWEEN_AMENITIES.split(fold(cell).replace("_", " ")):
             # "Cats OK, no dogs" is a home that takes some pets.
-            for feature, stated in features_named(phrase.strip(" '\"[]")[:_LONGEST_VALUE]).items():
+            for feature, stated in features_named(phrase.strip(" '\"[]")[:LONGEST_VALUE]).items():
                 facts[feature] = stated or facts.get(feature, False)
+            if pattern(vocabulary().land).fullmatch(phrase.strip()):
+                facts[PROBLEM] = "it is land with no home on it"
             if phrase.strip() == "unfurnished":
                 facts["room_facilities=furnished"] = False
         return facts
 
     def flag(self, cell: str, feature: str, meaning: bool) -> Facts | None:
         """A column about one feature. `meaning` is what a yes says: False under a header such as "no pets"."""
-        text, words = fold(cell[:_LONGEST_VALUE]), vocabulary()
+        text, words = fold(cell[:LONGEST_VALUE]), vocabulary()
         if pattern(words.no).fullmatch(text):
             return {feature: not meaning}
         if pattern(words.yes).fullmatch(text):
@@ -235,14 +217,8 @@ class CellReader:
         return {feature: meaning} if measured or pattern("yes|ok|allowed|あり|有|可|相談").search(text) else None
 
     def _money(self, cell: str, key: str) -> Facts | None:
-        found = [
-            amount
-            for amount in amounts(ungrouped(cell) if self.unit.low == 1 else cell)
-            if amount.unit in (None, "money")
-        ]
-        found = [amount for amount in found if amount.unit] or found
-        if not found:
-            return None
+        if not (found := sums_of_money(ungrouped(cell) if self.unit.low == 1 else cell)):
+            return _off_market(cell) if key in ("rent", "price", "cost") else None
         amount = next((amount for amount in found if amount.period == "month"), found[0])
         value = amount.low * (1 if amount.unit else self.unit.low)
         # A much smaller amount beside it is a fee; one of the same order is another home's.
@@ -253,14 +229,52 @@ class CellReader:
         if not 0 <= value < 1e13 or re.match(r"[-−]\W?\d", cell):
             return {PROBLEM: "an impossible amount"}
         period = amount.period or self.unit.period
+        if period in ("day", "hour"):
+            return {PROBLEM: f"a price by the {'night' if period == 'day' else period} is not a rent"}
         if key == "price" or period is None:
             return {key: round(value, 2)} if value else {}
-        return {"rent" if key == "cost" else key: round(value * _TIMES_A_MONTH.get(period, 1), 2)} if value else {}
+        return {"rent" if key == "cost" else key: round(value * _TIMES_A_MONTH[period], 2)} if value else {}
+
+    def _charge(self, cell: str, key: str) -> Facts | None:
+        """An amount, or so many months of the rent. A number in no known unit says only that there is one to pay."""
+        waived, found = f"upfront_cost=no_{key}", amounts(cell)
+        if _is_nothing(cell) or (found and not any(amount.high for amount in found)):
+            return {key: 0, waived: True}
+        if not found:
+            return {waived: False} if re.fullmatch("あり|有り?|yes|required", fold(cell)) else None
+        facts: Facts = {waived: False}
+        if not any(amount.unit == "money" for amount in found) and len(found) == 1:
+            if "week" in fold(cell):
+                return facts | {months_of(key): found[0].low / _TIMES_A_MONTH["week"]}
+            if "months" in (found[0].unit, self.unit.unit):
+                return facts | {months_of(key): found[0].low}
+            if not self.unit.low:
+                return facts
+        amount = (self._money(cell, key) or {}).get(key)
+        return facts | {key: amount} if amount else None
 
     def _measure(self, cell: str, unit: Unit) -> float | None:
+        """The first number in that unit, or the cell's only number. "2,000 m² or more" states no size."""
         found = amounts(cell)
-        stated = next((amount.low for amount in found if amount.unit == unit), None)
-        return found[0].low * self.unit.low if stated is None and found and not found[0].unit else stated
+        stated = next((amount for amount in found if amount.unit == unit), None)
+        if stated is None:
+            return found[0].low * self.unit.low if len(found) == 1 and not found[0].unit else None
+        return None if unit == "m2" and stated.bound == ">=" and "以上" in cell else stated.low
+
+
+def months_of(charge: str) -> str:
+    """The fact that gives a charge in months of rent."""
+    return f"{charge}_months"
+
+
+def plain_text(cell: str) -> str:
+    """One line that is safe to show."""
+    text = cell[:LONGEST_VALUE]
+    return " ".join((text if text.isprintable() else printable(re.sub(r"\x1b\[[\d;]*m", "", text))).split())
+
+
+def _off_market(cell: str) -> Facts | None:
+    return {OFF_MARKET: True} if pattern(vocabulary().off_market).search(fold(cell).replace("_", " ")) else None
 
 
 @lru_cache(maxsize=5000)
@@ -282,14 +296,9 @@ def _storeys(text: str) -> Facts:
 
 def _degrees(key: str, cell: str, limit: int) -> Facts | None:
     text = fold(cell).replace(",", ".")
-    return {key: float(text)} if _PLAIN_NUMBER.fullmatch(text) and 0 < abs(float(text)) <= limit else None
+    return {key: float(text)} if PLAIN_NUMBER.fullmatch(text) and 0 < abs(float(text)) <= limit else None
 
 
 def _is_nothing(cell: str) -> bool:
     """Portals write a dash for no fee, no deposit and no key money."""
     return fold(cell) in ("-", "–", "—", "―", "ー", "なし", "無", "無し", "不要", "none", "no")
-
-
-def _waived(cell: str, feature: str) -> Facts | None:
-    found = amounts(cell)
-    return {feature: True} if _is_nothing(cell) else {feature: found[0].low == 0} if found else None

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from datetime import date
 
 from simulator.domain.fields import fields
 from simulator.errors import UserError
 from simulator.language.text import fold
 from simulator.listings.homes import feature_positions
-from simulator.listings.importing.cells import is_blank
+from simulator.listings.importing.cells import CellReader, is_blank
 from simulator.listings.importing.tables import Row
 from simulator.listings.importing.vocabulary import (
     features_named,
@@ -23,8 +24,12 @@ from simulator.listings.importing.whereabouts import PREFECTURE
 
 COSTS = ("rent", "price", "cost")
 #: Several columns may have these roles; the others go to one column each.
-_REPEATABLE = ("area", "address", "nearest_station", "railway_line", "station_walk", "amenities")
-_ROWS_ABOVE_HEADER = 30
+_REPEATABLE = ("area", "address", "nearest_station", "railway_line", "station_walk", "amenities", "status", "contact")
+#: A floor area that holds only for homes that are not houses.
+FLAT_AREA = "flat_area"
+_WHOLE_BUILDING = ("延床面積", "延べ床面積", "建物面積")
+_CLEARLY_MORE, _FAR_MORE = 1.25, 4
+ROWS_ABOVE_HEADER = 30
 _MOST_COLUMNS = 2000
 _BETWEEN_PARTS = re.compile(r"\s*[/／\n]\s*")
 _NUMERIC = r"\d|[〇一二三四五六七八九十]"
@@ -41,7 +46,10 @@ _EXPECTED = {
     "floor": r"^(?!(?:地下\d+)?(?:地上)?\d+階建)",
     "storeys": rf"{_NUMERIC}|平屋",
     "tenure": r"rent|\blet|sale|sell|buy|賃貸|売|購入|中古",
-    "available_date": r"^(?![01]$|true|false|yes|no$)",
+    "available_date": r"^(?!\d{1,4}(?:\.\d+)?$|true|false|yes|no$|[yntf○×]$)",
+    "status": r"^(?:[01]$|\D)",
+    "link": r"^(?:https?://|www\.|/)",
+    "contact": r"^(?!(?:\d{1,4}|true|false|yes|no)$)",
 }
 #: Cells that say what they are, whatever their header.
 _UNMISTAKABLE = {
@@ -97,8 +105,8 @@ def find_header(rows: Sequence[Row]) -> int:
         names = [cell for cell in cells if not re.match(r"\W?\d", cell) and roles_named(cell)[1]]
         return (len(names) if len(names) > 1 and len(cells) * 2 >= fullest else 0), len(cells)
 
-    fullest = max(sum(map(bool, row.cells)) for row in rows[:_ROWS_ABOVE_HEADER])
-    return max(range(min(len(rows), _ROWS_ABOVE_HEADER)), key=fitness)
+    fullest = max(sum(map(bool, row.cells)) for row in rows[:ROWS_ABOVE_HEADER])
+    return max(range(min(len(rows), ROWS_ABOVE_HEADER)), key=fitness)
 
 
 def place_columns(header: Sequence[str], sample: Sequence[Row], maps: Sequence[str]) -> list[Column]:
@@ -182,6 +190,8 @@ def _by_name(column: Column, roles: Sequence[str], exact: bool, columns: Sequenc
         roles = [role for role in roles if role != "rent"]
     if re.search(r"m2|sq|ft2|sf|坪|平米", column.unit):
         roles = [role for role in roles if role == "floor_area"]  # and not a price for each square foot
+    if "floors" in header_words(column.header) and not column.mostly(r"^(?:b?\d+(?:階$|f$|st|nd|rd|th)|ground)"):
+        roles = sorted(roles, key=lambda role: role != "storeys")
     fitting = [role for role in roles if column.mostly(_EXPECTED.get(role, ""))]
     free = [role for role in fitting if _is_free(role, columns)]
     flags = {} if is_about_something_else(column.header) else features_named(header_words(column.header))
@@ -196,7 +206,27 @@ def _by_name(column: Column, roles: Sequence[str], exact: bool, columns: Sequenc
             column.note = f"it could also be {free[1]}; if so, give {column.option(free[1])}"
     elif fitting:
         rival = with_role(columns, fitting[0]) or with_role(columns, *COSTS)
-        column.note = f"{rival[0].header} was taken instead; to use this one, give {column.option(fitting[0])}"
+        _contest(column, rival[0], fitting[0], exact and len(roles) == 1)
+
+
+def _contest(column: Column, holder: Column, role: str, plainly_named: bool) -> None:
+    """Of two columns for one field, the first keeps it unless the other has clearly more cells that can be read."""
+    winner, loser = holder, column
+    if holder.role == role and not holder.mapped and (plainly_named or role not in COSTS):
+        if role == "floor_area" and header_words(column.header).startswith(_WHOLE_BUILDING) and column.sample:
+            # Japan's land ministry gives a flat's size under 面積, but for a house that is the size of its land.
+            column.role, holder.role, holder.note = role, FLAT_AREA, f"used for flats that have no {column.header}"
+            return
+        if _readable(column, role) > _readable(holder, role) * (_CLEARLY_MORE if plainly_named else _FAR_MORE):
+            winner, loser = column, holder
+            winner.role, loser.role = role, None
+    loser.note = f"{winner.header} was taken instead; to use this one, give {loser.option(role)}"
+
+
+def _readable(column: Column, role: str) -> float:
+    """About how many of its first cells give something."""
+    cells, read = column.sample[:100], getattr(CellReader("", date.today()), role, bool)
+    return sum(bool(read(cell)) for cell in cells) * len(column.sample) / max(len(cells), 1)
 
 
 def _by_cells(column: Column, columns: Sequence[Column]) -> None:

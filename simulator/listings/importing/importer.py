@@ -19,8 +19,9 @@ from simulator.language.tokens import tokenize
 from simulator.listings.importing import terms
 from simulator.listings.importing.batches import BatchReader
 from simulator.listings.importing.cells import CellReader
-from simulator.listings.importing.columns import Column, find_header, place_columns
-from simulator.listings.importing.tables import Progress, Row, read_rows
+from simulator.listings.importing.columns import Column, place_columns, with_role
+from simulator.listings.importing.sheets import one_table
+from simulator.listings.importing.tables import Progress, Row, read_sheets
 from simulator.listings.storage import Header, open_file
 from simulator.listings.writer import Writer, writing
 
@@ -40,8 +41,10 @@ class Report:
     imported: int = 0
     #: Rows that repeat an earlier one in every cell.
     duplicates: int = 0
-    #: The reason for each row that was left out, by its line.
-    skipped: dict[int, str] = field(default_factory=dict)
+    #: Homes that are marked as sold, let or withdrawn.
+    off_market: int = 0
+    #: The other rows that were left out, each with its problem.
+    skipped: list[Row] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
 
 
@@ -56,16 +59,16 @@ def import_listings(
 ) -> Report:
     """Replaces the database `into` with the homes in `source`. Each of `maps` is `COLUMN=FIELD[:UNIT]`."""
     into = _destination(into)
-    rows = read_rows(source, progress)
-    head = list(islice(rows, _SAMPLE_ROWS))
-    if len(head) < 2:
+    table = one_table(read_sheets(source, progress))
+    sample = list(islice(table.rows, _SAMPLE_ROWS)) if table else []
+    if not table or not sample:
         raise UserError(f"{source}: there are no homes in it. It needs a header, and a row for each home.")
-    start = find_header(head)
-    header, sample = head[start], head[start + 1 :]
+    header, rows, left_out = table
     try:
         columns = place_columns(header.cells, sample, maps)
         terms.require_cost(columns)
-        notes: list[str] = []
+        terms.refuse_nightly_prices(columns)
+        notes = [f"The sheet {name!r} was left out, because its columns are different." for name in left_out]
         report = Report(columns, terms.settle_currency(columns, currency, notes), notes=notes)
         reader = CellReader(report.currency, date.today())
         batches = BatchReader(columns, reader, terms.settle_tenure(columns, tenure, reader))
@@ -76,12 +79,19 @@ def import_listings(
     homes = _distinct_homes(chain(sample, rows), header, report, source)
     with _without_collection(), writing(into) as writer:
         while chunk := list(islice(homes, _BATCH_ROWS)):
-            batch, skipped = batches.read(chunk)
+            batch, skipped, off_market = batches.read(chunk)
             writer.add(batch)
-            report.skipped |= skipped
-        report.imported, report.skipped = writer.size, dict(sorted(report.skipped.items()))
+            report.skipped += skipped
+            report.off_market += off_market
+        report.imported = writer.size
+        report.skipped.sort(key=lambda row: (row.sheet, row.line))
+        if not report.imported and report.off_market:
+            cure = " ".join(column.option("ignore") for column in with_role(columns, "status")) or "--map COLUMN=ignore"
+            raise UserError(
+                f"{source}: every home is off the market, so {into} is unchanged. To keep them, give {cure}."
+            )
         if not report.imported:
-            why = "".join(f" Line {line}: {reason}." for line, reason in islice(report.skipped.items(), 1))
+            why = "".join(f" Line {line}: {reason}." for line, _, reason, _ in report.skipped[:1])
             raise UserError(f"{source}: no row could be read as a home, so {into} is unchanged.{why}")
         places = _described(batches.whereabouts.places(), writer)
         writer.finish(Header(report.currency, area_unit, places, first_day=reader.today))
@@ -129,7 +139,7 @@ def _distinct_homes(rows: Iterable[Row], header: Row, report: Report, source: Pa
         if not problem and (cells == header.cells or _TOTAL.fullmatch(cells[0])):
             problem = "it repeats the header" if cells == header.cells else "it is a total"
         if problem:
-            report.skipped[row.line] = problem
+            report.skipped.append(row._replace(cells=[], problem=problem))
         elif (fingerprint := hash(tuple(cells))) in seen:
             report.duplicates += 1
         else:

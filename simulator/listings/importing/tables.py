@@ -8,13 +8,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 import msgspec
 
 from simulator.errors import UserError
 from simulator.language.text import encoding_of
 from simulator.listings.importing.records import Record, flattened, records, text
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
 
 #: JSON and spreadsheets are held in memory whole, so they have the lower limit. A spreadsheet counts unzipped.
 MOST_BYTES = 2_000_000_000
@@ -29,12 +32,22 @@ class Row(NamedTuple):
     #: The line that it starts on, or its place in a JSON list.
     line: int
     cells: list[str]
-    #: Why it could not be split into cells.
+    #: Why it is no home.
     problem: str | None = None
+    #: Its sheet, in a workbook that has several.
+    sheet: str = ""
 
 
-def read_rows(path: Path, progress: Progress) -> Iterator[Row]:
-    """Every row that is not blank, including whatever stands above the header."""
+class Sheet(NamedTuple):
+    name: str
+    #: Every row that is not blank, including whatever stands above the header.
+    rows: Iterator[Row]
+    #: Its number of cells, where that is known.
+    size: int = 0
+
+
+def read_sheets(path: Path, progress: Progress) -> list[Sheet]:
+    """The sheets of a workbook that have anything in them. Any other file is one sheet."""
     try:
         _refuse_past(MOST_BYTES, path.stat().st_size, path)
         with path.open("rb") as file:
@@ -42,20 +55,19 @@ def read_rows(path: Path, progress: Progress) -> Iterator[Row]:
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}. Check the path.") from error
     if head.startswith(_SPREADSHEET_MARKS):
-        rows = _spreadsheet_rows(path, progress)
+        return _workbook(path, progress)
+    if len(head) == _HEAD_BYTES:
+        # Stop at a line end, so as not to split a character.
+        end = max(head.rfind(b"\n"), head.rfind(b"\r"))
+        head = head[: end & ~1 if b"\0" in head else end]
+    if (encoding := encoding_of(head)) is None:
+        raise UserError(f"{path}: not CSV, TSV, xlsx or JSON that sasshi can read. Save it as CSV in UTF-8.")
+    start = head.decode(encoding, errors="replace")
+    if re.match(r'\s*(?:\[\s*[{\[\]]|\{\s*["}])', start):
+        rows = _json_rows(path, encoding, progress)
     else:
-        if len(head) == _HEAD_BYTES:
-            # Stop at a line end, so as not to split a character.
-            end = max(head.rfind(b"\n"), head.rfind(b"\r"))
-            head = head[: end & ~1 if b"\0" in head else end]
-        if (encoding := encoding_of(head)) is None:
-            raise UserError(f"{path}: not CSV, TSV, xlsx or JSON that sasshi can read. Save it as CSV in UTF-8.")
-        start = head.decode(encoding, errors="replace")
-        if re.match(r'\s*(?:\[\s*[{\[\]]|\{\s*["}])', start):
-            rows = _json_rows(path, encoding, progress)
-        else:
-            rows = _delimited_rows(path, encoding, _separator(start), progress)
-    return (row for row in rows if row.problem or any(row.cells))
+        rows = _delimited_rows(path, encoding, _separator(start), progress)
+    return [Sheet("", (row for row in rows if row.problem or any(row.cells)))]
 
 
 def _refuse_past(limit: int, size: int, path: Path) -> None:
@@ -95,8 +107,7 @@ def _delimited_rows(path: Path, encoding: str, separator: str, progress: Progres
                 progress(data.tell(), size)
 
 
-def _spreadsheet_rows(path: Path, progress: Progress) -> Iterator[Row]:
-    """The largest sheet."""
+def _workbook(path: Path, progress: Progress) -> list[Sheet]:
     from python_calamine import CalamineError, CalamineWorkbook
 
     try:
@@ -104,14 +115,31 @@ def _spreadsheet_rows(path: Path, progress: Progress) -> Iterator[Row]:
             with zipfile.ZipFile(path) as archive:
                 _refuse_past(MOST_BYTES_IN_MEMORY, sum(entry.file_size for entry in archive.infolist()), path)
         with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as book:
-            sheets = (book.get_sheet_by_name(name, load_merged_cells=False) for name in book.sheet_names)
-            sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
+            sheets = [book.get_sheet_by_name(name, load_merged_cells=True) for name in book.sheet_names]
     except (CalamineError, zipfile.BadZipFile, ValueError) as error:
         raise UserError(f"{path}: not a spreadsheet that sasshi can read ({error}). Save it as CSV.") from error
-    for line, values in enumerate(sheet.iter_rows() if sheet.height else (), 1):
-        yield Row(line, [text(value) for value in values])
-        if line % 5000 == 0:
-            progress(line, sheet.height)
+    sheets = [sheet for sheet in sheets if sheet.height]
+    return [
+        Sheet(sheet.name, _sheet_rows(sheet, sheet.name if sheets[1:] else "", progress), sheet.height * sheet.width)
+        for sheet in sheets
+    ]
+
+
+def _sheet_rows(sheet: "CalamineSheet", name: str, progress: Progress) -> Iterator[Row]:
+    """A cell that is merged with those below it, such as a building's name beside its rooms, is in each of the rows."""
+    starting: dict[int, list[tuple[int, int]]] = {}
+    for (top, column), (bottom, _) in sheet.merged_cell_ranges or ():
+        starting.setdefault(top, []).append((column - (sheet.start or (0, 0))[1], bottom))
+    merged: dict[int, tuple[str, int]] = {}
+    for index, values in enumerate(sheet.iter_rows()):
+        cells = [text(value) for value in values]
+        if any(cells):
+            merged |= {at: (cells[at], bottom) for at, bottom in starting.get(index, ()) if 0 <= at < len(cells)}
+            for column, (cell, bottom) in merged.items():
+                cells[column] = cell if index <= bottom else cells[column]
+            yield Row(index + 1, cells, sheet=name)
+        if index % 5000 == 0:
+            progress(index, sheet.height)
 
 
 def _json_rows(path: Path, encoding: str, progress: Progress) -> Iterator[Row]:

@@ -12,14 +12,19 @@ from simulator.domain.market import same_currency
 from simulator.errors import UserError
 from simulator.language.quantities import SQUARE_FOOT, Quantity, quantities
 from simulator.language.text import JAPANESE, fold
-from simulator.listings.importing.cells import CellReader, amounts, numeric_date, ungrouped
-from simulator.listings.importing.columns import COSTS, Column, with_role
+from simulator.listings.importing.amounts import amounts, ungrouped
+from simulator.listings.importing.cells import CellReader, numeric_date
+from simulator.listings.importing.columns import COSTS, FLAT_AREA, Column, with_role
+from simulator.listings.importing.vocabulary import header_words, pattern, vocabulary
 
 Tenure = Literal["rent", "buy"]
 
+CHARGES = ("deposit", "key_money")
+_MOST_MONTHS = 6
 _UNIT_OF_ROLE = {
     **dict.fromkeys((*COSTS, "fee"), ("money",)),
-    "floor_area": ("m2",),
+    **dict.fromkeys(CHARGES, ("money", "months")),
+    **dict.fromkeys(("floor_area", FLAT_AREA), ("m2",)),
     "station_walk": ("minutes", "metres"),
 }
 #: Below these, bare yen amounts must be in some larger unit.
@@ -45,6 +50,18 @@ def require_cost(columns: Sequence[Column]) -> None:
         f"no column is clearly the rent or the price{f'; could not place {names}' if names else ''}. "
         f"Give {best.option('rent')} or {best.option('price')}{unit}"
     )
+
+
+def refuse_nightly_prices(columns: Sequence[Column]) -> None:
+    nights = pattern(vocabulary().by_the_night)
+    sign = next((column for column in columns if nights.search(header_words(column.header))), None)
+    for cost in with_role(columns, *COSTS) if sign else ():
+        periods = [_unit(cost).period, *(amount.period for cell in cost.sample[:100] for amount in amounts(cell))]
+        if sign and not any(periods):
+            raise UserError(
+                f"the amounts in column {cost.header} look like prices by the night, going by the header {sign.header}, "
+                f"and those are not rents. If they are monthly, give {cost.option('rent', 'month')}"
+            )
 
 
 def settle_currency(columns: Sequence[Column], given: str | None, notes: list[str]) -> str:
@@ -85,7 +102,7 @@ def settle_tenure(columns: Sequence[Column], given: Tenure | None, reader: CellR
         has_rent, has_price = (bool(with_role(columns, role)) for role in ("rent", "price"))
         return given or (None if has_rent == has_price else "rent" if has_rent else "buy")
     stated = [reader.title(cell) for column in with_role(columns, "name") for cell in column.sample]
-    stated += [reader.tenure(cell) for column in with_role(columns, "tenure") for cell in column.sample]
+    stated += [reader.tenure(cell) for column in with_role(columns, "tenure", "status") for cell in column.sample]
     kinds: tuple[Tenure, ...] = ("rent", "buy")
     seen = {kind for kind in kinds for facts in stated if facts and facts.get(f"tenure={kind}")}
     if _unit(costs[0]).period or any("rent" in (reader.cost(cell) or {}) for cell in costs[0].sample):
@@ -99,8 +116,14 @@ def settle_tenure(columns: Sequence[Column], given: Tenure | None, reader: CellR
     return seen.pop() if len(seen) == 1 else None
 
 
-def reader_for(column: Column, reader: CellReader) -> CellReader:
+def reader_for(column: Column, columns: Sequence[Column], reader: CellReader) -> CellReader:
     """A reader that knows the column's unit, or the order of its dates."""
+    if column.role in CHARGES:
+        return replace(reader, unit=_charge_unit(column, columns, reader.currency))
+    if column.role == "status":
+        name = header_words(column.header)
+        gone = bool(pattern(vocabulary().off_market).search(name))
+        return replace(reader, yes_is_gone=gone if gone or re.search("availab|active", name) else None)
     if column.role == "available_date":
         return replace(reader, day_first=_day_first(column))
     if column.role == "building_age":
@@ -129,12 +152,30 @@ def area_unit(columns: Sequence[Column], currency: str) -> Literal["m2", "sqft"]
     return "sqft" if currency in ("USD", "GBP") else "m2"
 
 
+def _charge_unit(column: Column, columns: Sequence[Column], currency: str) -> Quantity:
+    """Small bare numbers are months of rent if all are whole or half, or else in the unit of the rent, if it has one."""
+    bare = [found[0].low for found in map(amounts, map(ungrouped, column.sample)) if found and not found[0].unit]
+    if column.unit or not any(bare) or median(filter(None, bare)) >= (1000 if currency == "JPY" else 20):
+        return _unit(column)
+    role, scaled = column.role or "", [rent for rent in with_role(columns, "rent", "cost") if _unit(rent).low > 1]
+    if all(number <= _MOST_MONTHS and number % 0.5 == 0 for number in bare):
+        column.unit, other = "months", "man" if currency == "JPY" else "1"
+    elif scaled:
+        column.unit, other = scaled[0].unit, "months"
+    else:
+        column.note = f"it names no unit, so its amounts are unknown; give {column.option(role, 'months')} or :man"
+        return Quantity(0, 0)
+    column.note = f"it names no unit; if that is wrong, give {column.option(role, other)}"
+    return _unit(column)
+
+
 def _unit(column: Column) -> Quantity:
     """One of the column's unit, read as a customer's "1万円" or "1 sq ft" would be."""
     words, kinds = fold(column.unit).strip("()").replace("_", " ").replace("-", " "), _UNIT_OF_ROLE[column.role or ""]
     if not words:
         return Quantity(1, 1)
-    words = re.sub(r"^(?=(?:week|month|year|day)$)", "per ", re.sub("^man(?=y?en)", "man ", words))
+    words = re.sub("^man(?=y?en)", "man ", words)
+    words = words if column.role in CHARGES else re.sub(r"^(?=(?:week|month|year|day)$)", "per ", words)
     found = quantities(words if words[0].isdigit() else f"1{'' if JAPANESE.match(words) else ' '}{words}")
     unit = found[0] if found else Quantity(1, 1)
     if unit.unit not in kinds and (unit.unit or not (unit.period or words[0].isdigit())):

@@ -22,6 +22,11 @@ class Vocabulary(msgspec.Struct, frozen=True):
     header_units: str
     elsewhere: str
     loose: str
+    beside_amounts: str
+    off_market: str
+    off_market_title: str
+    land: str
+    by_the_night: str
     currencies: dict[str, str]
     columns: dict[str, str]
     features: dict[str, str]
@@ -64,8 +69,13 @@ def roles_named(header: str) -> tuple[list[str], bool]:
     for key in keys:
         if key in _roles_by_name():
             return _roles_by_name()[key], key not in vocabulary().loose.split()
-    near = process.extractOne(keys[1], _roles_by_name().keys(), scorer=fuzz.ratio, score_cutoff=86)
-    return (_roles_by_name()[near[0]] if near and len(keys[1]) >= 5 and keys[1][0] == near[0][0] else []), False
+    # One character is a larger part of a Japanese name: 賃料料 is as near as a miss can be.
+    shortest, least_alike = (5, 86) if keys[1].isascii() else (3, 80)
+    near = process.extractOne(keys[1], _roles_by_name().keys(), scorer=fuzz.ratio, score_cutoff=least_alike)
+    is_near = (
+        near and len(keys[1]) >= shortest and keys[1][0] == near[0][0] and (shortest > 3 or keys[1][-1] == near[0][-1])
+    )
+    return (_roles_by_name()[near[0]] if near and is_near else []), False
 
 
 def other_currency(text: str) -> tuple[str, str | None]:

@@ -20,9 +20,19 @@ _JAPANESE_ADDRESS = re.compile(
     r" ?(?P<town>[^\d\s]*?)(?:[一二三四五六七八九十]+丁目|[\d\s]|$)"
 )
 _STREET = re.compile(
-    r"^\d|\d$|\b(?:road|rd|street|st|lane|avenue|ave?|drive|dr|close|way|blvd|terrace|crescent)\.?$", re.I
+    r"^\d|\d$|\b(?:road|rd|street|st|lane|avenue|ave?|drive|dr|close|way|blvd|terrace|crescent|mews)\.?$", re.I
 )
-_POSTCODE = re.compile(r"\b(?:[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2})?|[A-Z]{2}(?! [A-Za-z][a-z])|\d{4,6}(?:-\d{4})?)\b")
+#: A street where it starts an address, though Covent Garden and Ladbroke Grove are also districts.
+_LIKELY_STREET = re.compile(
+    r"\b(?:grove|gardens|court|place|pl|square|walk|row|gate|mall|parade|rise|yard|quay|ct|ln)\.?$", re.I
+)
+_BUILDING = re.compile(
+    r"\b(?:flat|floor|apartments?|apt|unit|suite|penthouse|block|building|tower|house|lodge|mansions|cottage)$"
+    r"|^(?:flat|apartment|apt|unit|suite|plot|block)\b",
+    re.I,
+)
+# Two capitals are a state, unless they start a name, as in ST ALBANS.
+_POSTCODE = re.compile(r"\b(?:[A-Z]{1,2}\d[A-Z\d]?(?: ?\d[A-Z]{2})?|[A-Z]{2}(?!\.? [A-Za-z]{2})|\d{4,6}(?:-\d{4})?)\b")
 # A route ends with its line break or its minutes, except that a walk from the bus stop belongs to the ride.
 _ROUTE_END = re.compile(r"[\n\r;|]+|(?<=\d分)(?![ )]*(?:\(バス停|[^線駅]*歩\d))[ ,、/]*|(?<=[a-z)]), (?=[^,\d]*[A-Z])")
 _TRAVEL = re.compile(
@@ -111,7 +121,9 @@ class Whereabouts:
         return Route(self._remember("station", name, known), line, None if walk is None else float(walk), known)
 
     def _read_areas(self, names: tuple[str, ...]) -> Facts:
-        found = [self._tokyo.named(name, ("area",)) for name in names]
+        # Beside 中野区, a bare 中央 is a quarter of it and not 中央区.
+        suffixed = [name for name in names if name.endswith(("区", "市"))]
+        found = [self._tokyo.named(name, ("area",)) for name in suffixed or names]
         elsewhere = any(name.endswith(("県", "府", "道")) for name in names)
         ward = None if elsewhere else next((place for place in found if place and place.ja in self._districts), None)
         facts: Facts = {}
@@ -154,7 +166,7 @@ def _tidy(cell: str) -> str:
     )
 
 
-def _area_names(cell: str, begins_with_street: bool) -> Iterator[str]:
+def _area_names(cell: str, is_address: bool) -> Iterator[str]:
     text = re.sub(r"^〒?\d{3}-\d{4}\s*", "", _tidy(cell))
     if JAPANESE.search(text):
         # Some portals run the directions and the address together.
@@ -162,11 +174,15 @@ def _area_names(cell: str, begins_with_street: bool) -> Iterator[str]:
     elif not is_blank(text):
         text = text[1:-1] if text.startswith("(") and text.endswith(")") else text
         parts = [" ".join(_POSTCODE.sub("", part).split()) for part in re.split(r"[,\n]", text)]
-        yield from (
-            part
-            for part in parts[begins_with_street and len(parts) > 1 :]
-            if len(part) > 2 and not _STREET.search(part)
-        )
+        names = _beyond_the_street(parts) if is_address else parts
+        yield from (name for name in names if len(name) > 2 and not _STREET.search(name))
+
+
+def _beyond_the_street(parts: Sequence[str]) -> list[str]:
+    """An address of three parts or more starts with a building or a street. A shorter one may start with its town."""
+    names = [part.title() if part.isupper() else part for part in parts if len(part) > 2 and not _BUILDING.search(part)]
+    is_long = len(parts) > 2 and len(names) > 1 and not _BUILDING.search(parts[0])
+    return names[1:] if is_long or (names and len(parts) > 1 and _LIKELY_STREET.search(names[0])) else names
 
 
 @lru_cache(_CACHED)
