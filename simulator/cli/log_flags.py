@@ -15,9 +15,12 @@ def add_log_arguments(parser: argparse.ArgumentParser) -> None:
         nargs="+",
         type=Path,
         metavar="LOG",
-        help="sasshi logs, Julius output, CTM, Whisper or Vosk JSON, or folders of them; NAME=LOG names a recognizer",
+        help="sasshi logs, Julius output, CTM, Whisper or Vosk JSON, folders of them, text scripts, or a bundled log such"
+        " as care.en; NAME=LOG names a recognizer",
     )
-    add("--grammars", metavar="DIR", help="a folder of Julian grammars and frames.toml, or care or realestate")
+    add(
+        "--grammars", metavar="DIR", help="a folder of Julian grammars and frames.toml, or care, workshop or realestate"
+    )
     add("--generalist", metavar="NAME", help="the large-vocabulary recognizer, if the log does not show it")
     add("--medium", metavar="NAME", help="the recognizer with all the specialists' words")
     add("--labels", type=Path, metavar="FILE", help="a table of speakers and truth; `convert --template` starts one")

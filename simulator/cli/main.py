@@ -21,6 +21,7 @@ COMMANDS = {
     "replay": "replay recognizer logs through selection and anaphora resolution",
     "convert": "turn other recognizers' logs into the native format",
     "record": "run real recognizers on audio or a script, and write a log",
+    "grammars": "check a folder of grammars, and what they cover of a script",
     "listings": "import and search your own homes",
     "train": "train a model on a corpus",
     "evaluate": "print the paper's measures for the models",

@@ -2,14 +2,13 @@
 
 import argparse
 import os
-from collections.abc import Sequence
+import shlex
 from pathlib import Path
 
 from simulator.cli.output import console, progress, write_json
-from simulator.errors import UserError
-from simulator.language import LANGUAGES, Language
-from simulator.language.text import JAPANESE, printable
-from simulator.speech.recording.script import Take, read_takes
+from simulator.language import LANGUAGES
+from simulator.language.text import printable
+from simulator.speech.recording.script import DEFAULT_GRAMMARS, language_of, read_takes
 from simulator.speech.recording.session import DEFAULT_MODELS, DEFAULT_NOISE, DEFAULT_WINDOW, Settings, record
 
 
@@ -18,7 +17,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("inputs", nargs="+", type=Path, metavar="SCRIPT|AUDIO", help="scripts to speak, WAV files, or folders of them")
     add("--into", type=Path, metavar="LOG", help="the log to write or resume (default: the first input's name, here)")
     add("--language", choices=LANGUAGES, help="needed for audio; a script's is seen from its text")
-    add("--grammars", default="care", metavar="NAME|DIR", help="care (default), realestate, or a folder of your own")
+    add(
+        "--grammars",
+        default=DEFAULT_GRAMMARS,
+        metavar="NAME|DIR",
+        help="care (default), workshop, realestate or a folder",
+    )
     models = ", ".join(f"{model} for {language}" for language, model in DEFAULT_MODELS.items())
     add("--model", metavar="NAME|DIR", help=f"a Whisper model on Hugging Face, or its folder (default: {models})")
     add(
@@ -49,7 +53,7 @@ def decibels(text: str) -> tuple[float, ...]:
 
 def run(arguments: argparse.Namespace) -> int:
     takes = read_takes(arguments.inputs)
-    language = arguments.language or _language_of(takes)
+    language = arguments.language or language_of(takes)
     name = arguments.inputs[0].resolve().stem.removesuffix(f".{language}")
     log = arguments.into or Path(f"{name}.{language}.jsonl")
     settings = Settings(
@@ -65,12 +69,5 @@ def run(arguments: argparse.Namespace) -> int:
         write_json({"log": str(log), "recorded": recorded, "kept": len(takes) - recorded})
     else:
         summary = f"Recorded {recorded} of {len(takes)}; {len(takes) - recorded} kept from before."
-        console().print(printable(f"{summary} See them with: sasshi replay {log}"), soft_wrap=True)
+        console().print(printable(f"{summary} See them with: sasshi replay {shlex.quote(str(log))}"), soft_wrap=True)
     return 0
-
-
-def _language_of(takes: Sequence[Take]) -> Language:
-    texts = [take.text for take in takes if take.text]
-    if not texts:
-        raise UserError(f"{takes[0].where}: which language is spoken? Add --language en or --language ja.")
-    return "ja" if 2 * sum(bool(JAPANESE.search(text)) for text in texts) >= len(texts) else "en"

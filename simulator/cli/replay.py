@@ -5,12 +5,13 @@ from __future__ import annotations
 import argparse
 import sys
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from simulator.cli.log_flags import add_log_arguments, warn
 from simulator.cli.output import progress, write_json
 from simulator.errors import UserError
-from simulator.speech.method import DIALS, METHODS
+from simulator.speech.method import DIALS, METHODS, read_method
 
 if TYPE_CHECKING:
     from simulator.speech.logs.opening import OpenLog, Options
@@ -28,7 +29,9 @@ _DIAL_HELP = {
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_log_arguments(parser)
     add = parser.add_argument
-    add("--method", choices=METHODS, default="refined", help="ours (default), or the paper's")
+    add(
+        "--method", default="refined", metavar="refined|paper|FILE", help="ours (default), the paper's, or your own fit"
+    )
     add("--score", action="store_true", help="print the paper's results for labelled logs, beside refined's")
     add("--text", action="store_true", help="print each step as text, even on a terminal")
     add("--json", action="store_true", help="print each step as a line of JSON")
@@ -53,10 +56,12 @@ def run(arguments: argparse.Namespace) -> int:
     from simulator.speech.logs.opening import Options, open_logs
 
     dials = {name: value for name in DIALS if (value := getattr(arguments, name)) is not None}
-    if "word_threshold" in dials and arguments.method != "paper":
+    fitted = None if arguments.method in METHODS else Path(arguments.method)
+    method = read_method(fitted).name if fitted else arguments.method
+    if "word_threshold" in dials and method != "paper":
         raise UserError("--word-threshold belongs to the paper's rules. Add --method paper.")
     flags = (arguments.grammars, arguments.generalist, arguments.medium, arguments.labels, arguments.language)
-    options = Options(arguments.method, dials, *flags)
+    options = Options(method, dials, *flags, fitted=fitted)
     # Opened here even for the app, so that a wrong path is one line and not a screen.
     logs = open_logs(arguments.logs, options)
     if sys.stdin.isatty() and sys.stdout.isatty() and not (arguments.json or arguments.text or arguments.score):

@@ -1,12 +1,15 @@
 """The settings of the two methods, which ship as data/ogss/NAME.toml."""
 
 from functools import cache
+from pathlib import Path
 from typing import Literal, get_args
 
 import msgspec
 from msgspec.structs import replace
 
 from simulator.anaphora.resolver import Settings
+from simulator.errors import UserError
+from simulator.language.text import read_text
 from simulator.paths import bundled
 
 MethodName = Literal["refined", "paper"]
@@ -68,4 +71,20 @@ class Method(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 @cache
 def load_method(name: MethodName) -> Method:
-    return msgspec.toml.decode(bundled("ogss", f"{name}.toml").read_bytes(), type=Method)
+    return read_method(bundled("ogss", f"{name}.toml"))
+
+
+def read_method(path: Path) -> Method:
+    cure = "Give --method refined, paper, or a file from `sasshi train --model refined`."
+    if not path.is_file():
+        raise UserError(f"{path}: no such method or file. {cure}")
+    try:
+        method = msgspec.toml.decode(read_text(path), type=Method)
+    except msgspec.DecodeError as error:
+        raise UserError(f"{path}: {error}. {cure}") from error
+    if (method.name == "refined") != bool(method.cues and method.salience):
+        raise UserError(f"{path}: refined, and only refined, needs [cues] and [salience]. {cure}")
+    for name, (least, greatest, _) in DIALS.items():
+        if not least <= method.dial(name) <= greatest:
+            raise UserError(f"{path}: {name} must lie between {least:g} and {greatest:g}. Correct it.")
+    return method

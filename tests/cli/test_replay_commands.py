@@ -97,3 +97,20 @@ def test_a_mistake_is_one_line(run, words, message):
     status, output, errors = run("replay", *words)
     assert (status, output, len(errors.splitlines())) == (2, "", 1)
     assert message in errors
+
+
+@pytest.mark.parametrize("method", ["refined", "paper"])
+@pytest.mark.parametrize(
+    ("text", "noun"), [("The tea is cold.\nCould you warm it up?", "tea"), ("お茶が冷めた。\n温めて。", "お茶")]
+)
+def test_a_script_of_plain_text_replays(run, tmp_path, method, text, noun):
+    (tmp_path / "s.txt").write_text(text, encoding="utf-8")
+    chat, order = lines(run("replay", tmp_path / "s.txt", "--json", "--method", method)[1])
+    assert (chat["selected"], order["frame"]) == ("gen", {"verb": "warm", "slots": {"obj": noun}})
+    assert "wrong" not in run("replay", tmp_path / "s.txt")[1]
+
+
+@pytest.mark.parametrize("name", ["care.en", "care.en.jsonl", "asr_logs/care.en.jsonl"])
+def test_a_bundled_log_opens_by_name_from_anywhere(run, tmp_path, monkeypatch, name):
+    monkeypatch.chdir(tmp_path)
+    assert run("replay", name, "--json")[:2] == run("replay", bundled("asr_logs", "care.en.jsonl"), "--json")[:2]

@@ -49,7 +49,7 @@ def test_recursion_at_either_edge_is_a_loop(read, rule):
     [
         ("S : NS_B GET NS_E\nS : NS_B DRINK NS_E", VOCA, "g.grammar:2: DRINK has no rule and no words"),
         ("\nS NS_B GET NS_E", VOCA, "g.grammar:2: not a rule"),
-        ("T : GET", VOCA, "g.grammar:1: no rule for the start symbol"),
+        ("# T : GET", VOCA, "g.grammar:1: no rules"),
         ("S : GET\nS : OBJ S WO", VOCA, "g.grammar:2: S recurs in the middle"),
         ("S : S GET", VOCA, "g.grammar:1: no sentence can end"),
         ("S : GET\nGET : OBJ", VOCA, "g.grammar:2: GET is also a category"),
@@ -86,3 +86,15 @@ def test_the_care_grammars_are_about_the_papers_size(language):
         assert 160 <= len({entry.text for entry in grammar.vocabulary.entries}) <= 220
         assert 90 <= sum(rule.symbol == "S" for rule in grammar.rules) <= 160
         assert 40 <= len(grammar.vocabulary.categories) <= 70
+
+
+def test_without_s_the_first_rule_is_the_start(read):
+    assert read("TOP : NS_B REST NS_E\nREST : W W", "% NS_B\n<s> silB\n% NS_E\n</s> silE\n% W\nはい").parse(
+        ["はい"] * 2
+    )
+
+
+def test_a_category_that_holds_a_pause_may_be_skipped_or_said(read):
+    grammar = read("S : W F W", "% W\nはい h a i\n% F\n<sp> sp\nえー e:")
+    assert grammar.parse(["はい", "はい"]) and grammar.parse(["はい", "えー", "はい"])
+    assert not grammar.parse(["はい"])

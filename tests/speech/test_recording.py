@@ -1,6 +1,7 @@
 import json
 import math
 import re
+import shutil
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from simulator.speech.grammar.automaton import Rule
 from simulator.speech.grammar.frames import read_frames
 from simulator.speech.grammar.julian import Entry, Grammar, find_grammars, read_grammars
 from simulator.speech.logs.format import Truth
+from simulator.speech.logs.opening import open_logs
 from simulator.speech.recording import lattice
 from simulator.speech.recording.audio import RATE, add_noise
 from simulator.speech.recording.constraint import START, Constraint
@@ -66,6 +68,16 @@ def test_a_script_is_recorded_for_real_and_resumes(tmp_path, capsys):
     assert log.read_bytes() == whole
 
 
+def test_a_log_finds_its_own_grammars_from_anywhere(tmp_path, monkeypatch):
+    monkeypatch.chdir(shutil.copytree(find_grammars("julius-sample", "ja"), tmp_path / "a" / "mine").parent)
+    script = write(tmp_path / "s.txt", "止まって。")
+    assert main(["record", str(script), "--into", "../s.jsonl", "--grammars", "mine", *QUICK]) == 0
+    monkeypatch.chdir(tmp_path)
+    assert open_logs([tmp_path / "s.jsonl"])[0].meaning.frames
+    (tmp_path / "a" / "mine").rename(tmp_path / "mine")
+    assert open_logs([tmp_path / "s.jsonl"])[0].meaning.frames
+
+
 def test_an_english_wav_file_is_recorded_for_real(tmp_path):
     speech = add_noise(VOICES["en"][0].say("Please bring me the remote control.", threads=1), 40, seed=0)
     soundfile.write(tmp_path / "one.wav", np.repeat(np.c_[speech, speech], 3, axis=0), 3 * RATE)
@@ -116,7 +128,7 @@ def test_a_script_may_be_plain_sentences(tmp_path):
 @pytest.mark.parametrize(
     ("text", "message"),
     [
-        ("", "a.tsv: nothing to record"),
+        ("", "a.tsv: nothing to record or replay"),
         ("Stop\tsystem", "a.tsv:1: a table needs a header"),
         ("Stop\n" + "la " * 100, "a.tsv:2: a transcript needs words"),
         ("id,transcript\n1,Stop\n1,Go", "a.tsv:3: the id 1 is already"),

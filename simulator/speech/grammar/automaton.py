@@ -29,25 +29,27 @@ class Automaton:
     finals: frozenset[int]
 
 
-def compile_rules(rules: Sequence[Rule], silent: Collection[str]) -> Automaton:
-    """The automaton of the rules. Categories in `silent` may be skipped, as no word stands for them in a log."""
-    return _minimise(_determinise(_Network(rules, silent)))
+def compile_rules(rules: Sequence[Rule], silent: Collection[str], spoken: Collection[str]) -> Automaton:
+    """Categories in `silent` may be skipped, as no word of a log stands for a pause. Those in `spoken` have words."""
+    return _minimise(_determinise(_Network(rules, silent, spoken)))
 
 
 class _Network:
     """The rules unfolded into a nondeterministic network. Recursion at either edge of a rule becomes a loop."""
 
-    def __init__(self, rules: Sequence[Rule], silent: Collection[str]) -> None:
+    def __init__(self, rules: Sequence[Rule], silent: Collection[str], spoken: Collection[str]) -> None:
         self.arcs: defaultdict[int, list[tuple[str, int]]] = defaultdict(list)
         self.skips: defaultdict[int, list[int]] = defaultdict(list)
         self._rules: defaultdict[str, list[Rule]] = defaultdict(list)
         for rule in rules:
             self._rules[rule.symbol].append(rule)
-        self._silent = silent
+        self._silent, self._spoken = silent, spoken
         self._states = count()
         self._open: dict[str, tuple[int, int]] = {}
         self.where = rules[0].where
-        self.start, self.end = self._unfold(START_SYMBOL, frozenset(), frozenset())
+        # Julius's manual calls the start S, but its compiler takes any first rule.
+        first = START_SYMBOL if START_SYMBOL in self._rules else rules[0].symbol
+        self.start, self.end = self._unfold(first, frozenset(), frozenset())
 
     def _unfold(self, symbol: str, begins: frozenset[str], ends: frozenset[str]) -> tuple[int, int]:
         """`begins` and `ends` are the open symbols that this one stands first in, and last in."""
@@ -66,10 +68,11 @@ class _Network:
         after = next(self._states)
         if after > MAX_STATES or len(self._open) > MAX_DEPTH:
             raise _too_large(rule.where)
-        if part in self._silent:
-            self.skips[here].append(after)
-        elif part not in self._rules:
-            self.arcs[here].append((part, after))
+        if part not in self._rules:
+            if part in self._silent:
+                self.skips[here].append(after)
+            if part in self._spoken:
+                self.arcs[here].append((part, after))
         elif part not in self._open:
             way_in, way_out = self._unfold(part, begins, ends)
             self.skips[here].append(way_in)

@@ -93,7 +93,7 @@ class Frames:
         self.grammars = grammars
         #: The words of all the grammars.
         self.vocabulary = Vocabulary(entry for grammar in grammars.values() for entry in grammar.vocabulary.entries)
-        self._path = path
+        self.path = path
         self._roles = self._index(file.roles)
         self._values = self._index(file.values)
         self._markers = self._index(file.markers)
@@ -104,7 +104,7 @@ class Frames:
             for slot, fillers in verb.fillers.items()
         }
         self._never = {category: self._spellings(pronoun.never) for category, pronoun in file.pronouns.items()}
-        self._expand(file.pronouns)
+        self.expand(file.pronouns)
         self._noun_roles = {key: role for (_, key), role in self._roles.items()}
         self._frame = lru_cache(maxsize=20_000)(self._build_frame)
 
@@ -167,22 +167,22 @@ class Frames:
         return None
 
     def _index(self, table: Mapping[str, Iterable[str]]) -> dict[tuple[str, str], str]:
-        return {key: name for name, items in table.items() for key in self._expand(items)}
+        return {key: name for name, items in table.items() for key in self.expand(items)}
 
     def _spellings(self, items: Iterable[str]) -> frozenset[str]:
-        return frozenset(key for _, key in self._expand(items))
+        return frozenset(key for _, key in self.expand(items))
 
-    def _expand(self, items: Iterable[str], within: tuple[str, ...] = ()) -> list[tuple[str, str]]:
+    def expand(self, items: Iterable[str], within: tuple[str, ...] = ()) -> list[tuple[str, str]]:
         """The category and spelling of every word that a list names."""
         keys = []
         for item in items:
             if item in self.file.classes and item not in within:
-                keys += self._expand(self.file.classes[item], (*within, item))
+                keys += self.expand(self.file.classes[item], (*within, item))
             elif entries := self.vocabulary.categories.get(item) or self.vocabulary.lookup(item):
                 keys += [(entry.category, spelling(entry.text)) for entry in entries]
             else:
                 raise UserError(
-                    f"{self._path}:{_line_of(item, self._path)}: {item} is no class, and no category or word"
+                    f"{self.path}:{_line_of(item, self.path)}: {item} is no class, and no category or word"
                     " of the grammars beside it. Correct it, or add it to a .voca file."
                 )
         return keys

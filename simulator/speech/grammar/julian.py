@@ -11,7 +11,7 @@ from simulator.errors import UserError
 from simulator.language import Language
 from simulator.language.text import fold, read_text
 from simulator.paths import bundled
-from simulator.speech.grammar.automaton import START_SYMBOL, Automaton, Rule, compile_rules
+from simulator.speech.grammar.automaton import Automaton, Rule, compile_rules
 
 #: Without cp1252, which would claim files that are mostly ASCII.
 JULIUS_ENCODINGS = ("utf_8", "utf_16", "cp932", "euc_jp")
@@ -88,11 +88,11 @@ class Grammar:
         self.name = name
         self.rules = tuple(rules)
         self.vocabulary = Vocabulary(entry for entry in entries if not _is_silence(entry))
-        self._silent = {entry.category for entry in entries} - self.vocabulary.categories.keys()
+        self._silent = {entry.category for entry in entries if _is_silence(entry)}
 
     @cached_property
     def automaton(self) -> Automaton:
-        return compile_rules(self.rules, self._silent)
+        return compile_rules(self.rules, self._silent, self.vocabulary.categories)
 
     def parse(self, words: Sequence[str]) -> list[Match] | None:
         """The words with the categories that make them a sentence of this grammar, or None if they are not one."""
@@ -141,8 +141,8 @@ def read_grammar(path: Path) -> Grammar:
         raise UserError(f"{path}: its words are missing. Put {voca.name} beside it.")
     rules, entries = list(_read_rules(path)), list(_read_entries(voca))
     symbols, categories = {rule.symbol for rule in rules}, {entry.category for entry in entries}
-    if START_SYMBOL not in symbols:
-        raise UserError(f"{path}:1: no rule for the start symbol. Add one such as `S : NS_B WORD NS_E`.")
+    if not rules:
+        raise UserError(f"{path}:1: no rules. Add one such as `S : NS_B WORD NS_E`.")
     for rule in rules:
         if rule.symbol in categories:
             raise UserError(f"{rule.where}: {rule.symbol} is also a category in {voca.name}. Rename one of them.")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from functools import lru_cache, reduce
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Literal
 
 import msgspec
@@ -12,12 +12,14 @@ from simulator.language import Language
 from simulator.speech.grammar.frames import read_frames
 from simulator.speech.grammar.julian import choose_grammars, find_grammars, read_grammars
 from simulator.speech.grammar.lexicon import Lexicon
+from simulator.speech.grammar.mistakes import find_mistakes
 from simulator.speech.logs.format import Role
 from simulator.speech.logs.labels import apply_labels
 from simulator.speech.logs.pairing import pair_grammars
 from simulator.speech.logs.readers.common import Damage, Log
 from simulator.speech.logs.readers.files import read_logs
-from simulator.speech.method import Method, MethodName, load_method
+from simulator.speech.logs.readers.script import with_specialists
+from simulator.speech.method import Method, MethodName, load_method, read_method
 from simulator.speech.replay.steps import Replayer, Step
 
 NoFrames = Literal["no_grammars", "grammars_not_found", "no_frames_file"]
@@ -42,10 +44,14 @@ class Options:
     labels: Path | None = None
     #: For other recognizers' logs; otherwise it is told from their words.
     language: Language | None = None
+    #: A file from `sasshi train`, whose settings stand in for the bundled ones of its method.
+    fitted: Path | None = None
 
     def settings(self, name: MethodName) -> Method:
+        own = read_method(self.fitted) if self.fitted else None
+        start = own if own and own.name == name else load_method(name)
         dials = self.dials if name == self.method else {}
-        return reduce(lambda method, dial: method.turned(*dial), dials.items(), load_method(name))
+        return reduce(lambda method, dial: method.turned(*dial), dials.items(), start)
 
 
 @dataclass(frozen=True)
@@ -73,6 +79,8 @@ class OpenLog:
         name, header, notices = self.log.name, self.log.header, list(self.remarks)
         if not header.named("generalist"):
             notices.append(f"{name}: no generalist, so chat cannot be told from orders. Add its log, or --generalist.")
+        if self.meaning.frames and find_mistakes(self.meaning.frames):
+            notices.append(f"{name}: its frames.toml has mistakes. See them with: sasshi grammars check {self.folder}")
         if self.no_frames:
             notices.append(f"{name}: no frames, as {_WHY_NO_FRAMES[self.no_frames].format(grammars=header.grammars)}.")
         return notices
@@ -89,31 +97,35 @@ def open_logs(paths: Sequence[Path], options: Options | None = None) -> list[Ope
     options = options or Options()
     flags: dict[Role, str | None] = {"generalist": options.generalist, "medium": options.medium}
     logs = read_logs(paths, {role: name for role, name in flags.items() if name}, options.language)
-    remarks: list[str] = []
-    if options.labels:
-        logs, remarks = apply_labels(logs, options.labels)
-    return [_with_grammars(log, options.grammars, () if at else tuple(remarks)) for at, log in enumerate(logs)]
+    opened = [_with_grammars(log, options.grammars) for log in logs]
+    if not options.labels:
+        return opened
+    logs, remarks = apply_labels([one.log for one in opened], options.labels)
+    return [replace(opened[at], log=log, remarks=() if at else tuple(remarks)) for at, log in enumerate(logs)]
 
 
-def _with_grammars(log: Log, chosen: str | None, remarks: tuple[str, ...]) -> OpenLog:
+def _with_grammars(log: Log, chosen: str | None) -> OpenLog:
     language = log.header.language
     if chosen:
         log = replace(log, header=msgspec.structs.replace(log.header, grammars=chosen))
     folder = choose_grammars(chosen, language) if chosen else _named_folder(log)
     edited = max((path.stat().st_mtime_ns for path in folder.iterdir()), default=0) if folder else 0
     meaning = _read_meaning(folder, language, edited)
-    if pairs := pair_grammars(log, meaning.grammars):
+    if log.is_script:
+        log = with_specialists(log, meaning)
+    elif pairs := pair_grammars(log, meaning.grammars):
         grammars = {**meaning.grammars, **{name: meaning.grammars[its] for name, its in pairs.items()}}
         meaning = Lexicon(language, grammars, meaning.frames)
-    return OpenLog(log, folder, meaning, remarks)
+    return OpenLog(log, folder, meaning)
 
 
 def _named_folder(log: Log) -> Path | None:
-    """The grammars that a header names: bundled ones, or a folder beside the log or under the present one."""
+    """The grammars that a header names: bundled ones, or a folder. One that has moved with the log is found too."""
     named, language = log.header.grammars, log.header.language
     if not named:
         return None
-    own = (choose_grammars(str(path), language) for path in (log.path.parent / named, Path(named)) if path.is_dir())
+    places = (log.path.parent / named, Path(named), log.path.parent / PureWindowsPath(named).name)
+    own = (choose_grammars(str(path), language) for path in places if path.is_dir())
     return find_grammars(named, language) or next((path for path in own if any(path.glob("*.grammar"))), None)
 
 

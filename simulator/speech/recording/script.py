@@ -6,11 +6,16 @@ from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from simulator.errors import UserError
-from simulator.language.text import printable, read_text
-from simulator.speech.logs.format import Truth
+from simulator.language import Language
+from simulator.language.text import JAPANESE, printable, read_text
+from simulator.speech.logs.format import Truth, Utterance, Word
 
 CHAT = "chat"
+GENERALIST = "gen"
+DEFAULT_GRAMMARS = "care"
 AUDIO_SUFFIXES = frozenset({".wav", ".flac", ".ogg", ".mp3", ".aiff"})
 COLUMNS = ("id", "dialogue", "speaker", "location", "transcript", "class", "antecedents")
 MAX_LINE_LENGTH = 200
@@ -33,6 +38,19 @@ class Take:
     def text(self) -> str:
         return (self.truth and self.truth.text) or ""
 
+    def utterance(self, outputs: dict[str, tuple[Word, ...] | None], audio: str | None = None) -> Utterance:
+        """As a log holds it, where the generalist's name stands for chat."""
+        truth = self.truth
+        return Utterance(
+            id=self.id,
+            dialogue=self.dialogue,
+            speaker=self.speaker,
+            location=self.location,
+            audio=audio,
+            outputs=outputs,
+            truth=replace(truth, recognizer=GENERALIST) if truth and truth.recognizer == CHAT else truth,
+        )
+
 
 def read_takes(paths: Sequence[Path]) -> list[Take]:
     """The takes of scripts, audio files and folders of audio files, in order."""
@@ -40,11 +58,18 @@ def read_takes(paths: Sequence[Path]) -> list[Take]:
     for path in paths:
         found = list(_takes_in(path))
         if not found:
-            raise UserError(f"{path}: nothing to record. Give a script with a sentence a line, or WAV files.")
+            raise UserError(f"{path}: nothing to record or replay. Give a script with a sentence a line, or WAV files.")
         for take in found:
             if (first := takes.setdefault(take.id, take)) is not take:
                 raise UserError(f"{take.where}: the id {take.id} is already that of {first.where}. Rename one.")
     return list(takes.values())
+
+
+def language_of(takes: Sequence[Take]) -> Language:
+    texts = [take.text for take in takes if take.text]
+    if not texts:
+        raise UserError(f"{takes[0].where}: which language is spoken? Add --language en or --language ja.")
+    return "ja" if 2 * sum(bool(JAPANESE.search(text)) for text in texts) >= len(texts) else "en"
 
 
 def check_classes(takes: Sequence[Take], specialists: Collection[str]) -> None:

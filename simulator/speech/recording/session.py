@@ -13,14 +13,13 @@ from simulator.errors import UserError
 from simulator.language import Language
 from simulator.speech.grammar.frames import read_frames
 from simulator.speech.grammar.julian import choose_grammars, read_grammars
-from simulator.speech.logs.format import Header, Role, Truth, Utterance, write_log
+from simulator.speech.logs.format import Header, Role, Utterance, write_log
 from simulator.speech.recording.medium import MEDIUM, derive_medium
-from simulator.speech.recording.script import CHAT, Take, check_classes
+from simulator.speech.recording.script import DEFAULT_GRAMMARS, GENERALIST, Take, check_classes
 
 if TYPE_CHECKING:
     from simulator.speech.recording.audio import Audio
 
-GENERALIST = "gen"
 DEFAULT_MODELS: dict[Language, str] = {"en": "openai/whisper-base", "ja": "openai/whisper-small"}
 DEFAULT_NOISE = (30.0, 20.0, 15.0)
 DEFAULT_WINDOW = 12
@@ -31,7 +30,7 @@ _EXTRA = ("torch", "transformers", "soundfile", "soxr", "piper", "pyopenjtalk")
 class Settings:
     language: Language
     #: A bundled name, or a folder.
-    grammars: str = "care"
+    grammars: str = DEFAULT_GRAMMARS
     model: str | None = None
     #: Signal-to-noise ratios in decibels; each spoken line gets one of them.
     noise: tuple[float, ...] = DEFAULT_NOISE
@@ -62,7 +61,9 @@ def record(takes: Sequence[Take], log: Path, settings: Settings, progress: Calla
     model = settings.model or DEFAULT_MODELS[settings.language]
     roles: dict[str, Role] = {GENERALIST: "generalist", **dict.fromkeys(specialists, "specialist"), MEDIUM: "medium"}
     source = f"{describe(settings.language, model, settings.window)}. Audio: {_describe_audio(takes, settings)}."
-    header = Header(language=settings.language, grammars=settings.grammars, source=source, recognizers=roles)
+    # A folder of one's own is stored by its whole path, so that the log replays from anywhere.
+    named = str(own.resolve()) if (own := Path(settings.grammars)).is_dir() else settings.grammars
+    header = Header(language=settings.language, grammars=named, source=source, recognizers=roles)
     kept, done = _recorded(log, header, takes)
     pending = [take for take in takes if take.id not in done]
     if not pending:
@@ -77,24 +78,10 @@ def record(takes: Sequence[Take], log: Path, settings: Settings, progress: Calla
         for count, take in enumerate(pending, len(takes) - len(pending) + 1):
             audio, description = _sound(take, settings)
             free, held = recognizers.recognise(audio)
-            utterance = Utterance(
-                id=take.id,
-                dialogue=take.dialogue,
-                speaker=take.speaker,
-                location=take.location,
-                audio=description,
-                outputs={GENERALIST: free, **{name: held[name] for name in (*specialists, MEDIUM)}},
-                truth=_truth(take),
-            )
-            write_log(stream, [utterance])
+            outputs = {GENERALIST: free, **{name: held[name] for name in (*specialists, MEDIUM)}}
+            write_log(stream, [take.utterance(outputs, description)])
             progress(count, len(takes))
     return len(pending)
-
-
-def _truth(take: Take) -> Truth | None:
-    if take.truth and take.truth.recognizer == CHAT:
-        return msgspec.structs.replace(take.truth, recognizer=GENERALIST)
-    return take.truth
 
 
 def _recorded(log: Path, header: Header, takes: Sequence[Take]) -> tuple[int, set[str]]:
@@ -112,7 +99,7 @@ def _recorded(log: Path, header: Header, takes: Sequence[Take]) -> tuple[int, se
         raise UserError(f"{log}: exists, and is not a log that can be resumed. {cure}") from error
     if not same_settings:
         raise UserError(f"{log}:1: recorded with other settings. {cure}")
-    truths = {take.id: _truth(take) for take in takes}
+    truths = {take.id: take.utterance({}).truth for take in takes}
     for number, utterance in enumerate(utterances, 2):
         if truths.get(utterance.id, utterance.truth) != utterance.truth:
             raise UserError(f"{log}:{number}: the script's line {utterance.id} has changed since. {cure}")

@@ -53,8 +53,8 @@ def judge(step: Step, header: Header) -> Outcome:
         selected,
         len(truth.antecedents),
         sum(same_noun(found.get(slot), noun) for slot, noun in truth.antecedents.items()),
-        # A label that gives only the class says nothing of anaphors.
-        len(found.keys() - truth.antecedents.keys()) if truth.text or truth.antecedents else 0,
+        # A label that gives only the class, or only the words, says nothing of anaphors.
+        len(found.keys() - truth.antecedents.keys()) if (truth.text and truth.recognizer) or truth.antecedents else 0,
     )
 
 

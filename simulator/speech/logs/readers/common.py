@@ -32,6 +32,8 @@ class Log:
     path: Path
     header: Header
     entries: Sequence[Utterance | Damage]
+    #: Whether it is plain text, which no recognizer heard.
+    is_script: bool = False
 
 
 @dataclass

@@ -10,9 +10,10 @@ import msgspec
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.language.text import encoding_of
+from simulator.paths import bundled
 from simulator.speech.grammar.julian import JULIUS_ENCODINGS
 from simulator.speech.logs.format import Role
-from simulator.speech.logs.readers import ctm, julius_module, julius_text, native, vosk, whisper
+from simulator.speech.logs.readers import ctm, julius_module, julius_text, native, script, vosk, whisper
 from simulator.speech.logs.readers.common import Damage, FileContents, Log
 from simulator.speech.logs.readers.merging import assign_roles, merge
 
@@ -24,7 +25,7 @@ _HEAD_BYTES = 256_000
 
 
 def read_logs(paths: Sequence[Path], roles: Mapping[Role, str] = {}, language: Language | None = None) -> list[Log]:
-    """Each native file as a log of its own, then all other files as one log. `NAME=PATH` names a recognizer."""
+    """Each native file or script as a log, and all other files as one log. `NAME=PATH` names a recognizer."""
     logs, others, unread = [], [], []
     files = [file for path in paths for file in _files(path)]
     for path, name in files:
@@ -33,6 +34,8 @@ def read_logs(paths: Sequence[Path], roles: Mapping[Role, str] = {}, language: L
             log = native.read(path, encoding)
             recognizers = assign_roles(log.header.recognizers, roles, str(path))
             logs.append(replace(log, header=msgspec.structs.replace(log.header, recognizers=recognizers)))
+        elif path.suffix.lower() in script.SUFFIXES and not any(reader.recognises(head) for reader in _FORMATS):
+            logs.append(script.read(path, language))
         elif (reading := _read_other(path, encoding, head)).records:
             others.append((reading, name))
         else:
@@ -51,7 +54,7 @@ def _files(path: Path) -> Iterator[tuple[Path, str | None]]:
     if not path.exists() and (named := re.fullmatch(r"([\w-]+)=(.+)", str(path))):
         name, path = named[1], Path(named[2])
     if not path.exists():
-        raise UserError(f"{path}: no such file. Check the path.")
+        path = _bundled_log(path)
     if not path.is_dir():
         yield path, name
         return
@@ -59,6 +62,14 @@ def _files(path: Path) -> Iterator[tuple[Path, str | None]]:
     if not (inside := [file for file in inside if file.is_file() and not file.name.startswith(".")]):
         raise UserError(f"{path}: no logs in this folder. Name files that end in {', '.join(sorted(LOG_SUFFIXES))}.")
     yield from ((file, name) for file in sorted(inside, key=_in_counting_order))
+
+
+def _bundled_log(path: Path) -> Path:
+    """`care.en`, `test`, or either as a checkout has it: `asr_logs/care.en.jsonl`."""
+    inside = bundled("asr_logs", *path.parts[path.parts[0] == "asr_logs" :])
+    if found := next((one for one in (inside, Path(f"{inside}.jsonl")) if one.exists()), None):
+        return found
+    raise UserError(f"{path}: no such file. Check the path, or name a bundled log such as care.en.")
 
 
 def _in_counting_order(path: Path) -> str:
@@ -72,6 +83,9 @@ def _peek(path: Path) -> tuple[str, str]:
         raise UserError(f"{path}: not a regular file. Save the log to a file first.")
     with path.open("rb") as stream:
         head = stream.read(_HEAD_BYTES)
+    # whisper.cpp writes each token's bytes as they are, and a token may be part of a character.
+    if b'"transcription"' in head and b'"systeminfo"' in head:
+        return "utf_8_sig", head.decode("utf_8_sig", "replace")
     encoding = encoding_of(head.rpartition(b"\n")[0] or head, JULIUS_ENCODINGS) or "utf_8_sig"
     return encoding, head.decode(encoding, "replace").removeprefix("\ufeff")
 
@@ -80,7 +94,7 @@ def _read_other(path: Path, encoding: str, head: str) -> FileContents:
     reader = next((reader for reader in _FORMATS if reader.recognises(head)), None)
     if reader is None:
         problem = "not a log that sasshi knows" if head.strip() else "empty"
-        cure = "Give a sasshi log, Julius output, CTM, or Whisper or Vosk JSON"
+        cure = "Give a sasshi log, Julius output, CTM, Whisper or Vosk JSON, or a .txt or .tsv script"
         return FileContents(path, damage=[Damage(f"{path}:1: {problem}. {cure}.")])
     if path.stat().st_size > MAX_FOREIGN_BYTES:
         raise UserError(f"{path}: larger than {MAX_FOREIGN_BYTES // 1_000_000} MB. Split it, and convert each part.")

@@ -48,7 +48,12 @@ def results(lines: Iterable[str], kind: type[_R], reading: FileContents) -> Iter
         line += text.count("\n", start, position)
 
 
+def word_spans(text: str) -> list[tuple[int, int]]:
+    if JAPANESE.search(text):
+        return [(token.start, token.end) for token in tokenize(text)]
+    return [word.span() for word in re.finditer(r"\S+", text)]
+
+
 def split_text(text: str) -> tuple[Word, ...]:
     """The words of a transcript that came without any."""
-    words = [token.text for token in tokenize(text)] if JAPANESE.search(text) else text.split()
-    return spoken((word, None, None) for word in words)
+    return spoken((text[start:end], None, None) for start, end in word_spans(text))

@@ -11,6 +11,8 @@ from simulator.speech.logs.readers.julius import DEFAULT_INSTANCE, JuliusResults
 _SIGNS = re.compile(r"<(?:RECOGOUT|RECOGFAIL|STARTPROC|INPUT STATUS|REJECTED)\b")
 _ELEMENT = re.compile(r'<(/?[A-Z][A-Z0-9]*)((?:\s+\w+\s*=\s*"[^"]*")*)\s*/?>')
 _ATTRIBUTE = re.compile(r'(\w+)\s*=\s*"([^"]*)"')
+#: With -progout, guesses come while the input still runs.
+_FIRST_PASS = re.compile(r'<[PS]HYPO\s+PASS="1"')
 _GRAMMAR_NAME = re.compile(r'#\s*(\d+):.*"(.+)"')
 
 
@@ -24,6 +26,8 @@ def read(path: Path, lines: Iterable[str]) -> FileContents:
     for number, message in _messages(lines):
         if "<GRAMINFO" in message:
             results.grammars[UNNAMED].update(_GRAMMAR_NAME.findall(message))
+        if _FIRST_PASS.search(message):
+            continue
         try:
             _take(message, results)
         except ValueError:

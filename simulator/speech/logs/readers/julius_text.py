@@ -15,7 +15,9 @@ _INSTANCE = re.compile(r"\[#\d+ (.+)\]")
 _MODEL = re.compile(r"\*\*\* loading (LM\d+)")
 _GRAMMAR = re.compile(r"Gram #(\d+) (.+) registered")
 _COMPOSED = re.compile(r"composing recognizer instance SR\d+ (\S+) \(.*(LM\d+)")
-_FAILURES = ("<search failed>", "<input rejected", "<input terminated")
+_IN_SILENCE = re.compile(r"\s*silB? [^|]+ silE?\s*$")
+# Julius itself prints "teminated".
+_FAILURES = ("<search failed>", "<input rejected", "<input terminated", "<input teminated")
 
 
 def recognises(head: str) -> bool:
@@ -92,8 +94,11 @@ class _Parser:
         if "sentence" not in fields:
             return
         if classes := fields.get("wseq", "").split():
-            numbered = all(map(str.isdigit, classes))
-            self._results.roles.setdefault(self._instance, "specialist" if numbered else "generalist")
+            # A grammar numbers its classes. A word list (-w) gives one word, with the silences inside it.
+            held = all(map(str.isdigit, classes)) or (
+                len(classes) == 1 and bool(_IN_SILENCE.match(fields.get("phseq", "")))
+            )
+            self._results.roles.setdefault(self._instance, "specialist" if held else "generalist")
         self._add(fields.get("grammar", "").strip() or None, self._words(fields), first=fields["rank"] == "1")
 
     def _add(self, grammar: str | None, output: Output, *, first: bool) -> None:

@@ -93,15 +93,20 @@ def _files_of_one_utterance(files: Sequence[tuple[FileContents, str | None]], fl
     folders = Counter(path.parent for path in singles)
     stems = Counter(path.name.partition(".")[0] for path in singles)
     of_recognizers = {path.parent for path in singles if path.stem in flags.values() or _is_role_name(path.stem)}
+    names = Counter(name for _, name in files)
     return [
         reading.one_audio
         and (
             UNNAMED not in reading.records[0].outputs
             or (stem := reading.path.name.partition(".")[0]) in ids
             or stems[stem] > 1
-            or (folders[reading.path.parent] > 1 and reading.path.parent not in of_recognizers)
+            or (
+                folders[reading.path.parent] > 1
+                and reading.path.parent not in of_recognizers
+                and (name is None or names[name] > 1)
+            )
         )
-        for reading, _ in files
+        for reading, name in files
     ]
 
 
