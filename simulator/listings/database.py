@@ -10,7 +10,8 @@ from typing import Literal, NamedTuple
 from simulator.conditions import Condition
 from simulator.domain.market import Market
 from simulator.domain.places import Place
-from simulator.listings.demo.cache import demo_header, demo_path
+from simulator.errors import UserError
+from simulator.listings.demo.cache import SIZE, demo_header, demo_path, write_demo
 from simulator.listings.geography.places import Geography
 from simulator.listings.homes import Home
 from simulator.listings.search import narrowing, ranking, rates, relaxing
@@ -187,8 +188,15 @@ class Listings:
 
 
 def open_listings(path: Path | None = None) -> Listings:
-    """The database at `path`, or the fictional Tokyo one, which is generated on first use."""
-    return Listings(path or demo_path())
+    """The database at `path`, or the fictional Tokyo one, which is generated if it is missing or damaged."""
+    if path is not None:
+        return Listings(path)
+    demo = demo_path()
+    try:
+        return Listings(demo)
+    except UserError:
+        write_demo(demo, SIZE)
+        return Listings(demo)
 
 
 def read_market(path: Path | None = None) -> Market:

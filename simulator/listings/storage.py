@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import re
+from contextlib import ExitStack
 from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal
@@ -18,6 +20,8 @@ if TYPE_CHECKING:
 
 FORMAT = "sasshi-listings"
 VERSION = 2
+#: The file format of the oldest DuckDB that pyproject.toml allows. Left to itself, DuckDB writes its newest.
+STORAGE_VERSION = "v1.4.0"
 
 # Places are stored by their `ja` names. The first slot is NULL when none is known; spare slots are ''.
 AREAS = tuple(f"area_{slot}" for slot in range(1, 5))
@@ -52,6 +56,9 @@ COLUMN_OF_FIELD = {
     "bathroom": "bathrooms",
     "room_placement": "floor",
 }
+#: The least that the file can measure. Its blocks come after three headers of 4 kB.
+_SIZE_IN_USE = """
+SELECT 3 * 4096 + used_blocks * block_size FROM pragma_database_size() WHERE database_name = current_database()"""
 #: Format 1 kept only whether there was a deposit or key money, and no address, link or contact.
 _FORMAT_1_AS_CURRENT = """
 CREATE OR REPLACE TEMP VIEW homes AS SELECT *,
@@ -80,6 +87,18 @@ class Header(msgspec.Struct, frozen=True):
         return Market(self.currency, self.area_unit, Gazetteer(self.places), frozenset(searchable), self.fictional)
 
 
+class ForeignFileError(UserError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(
+            f"{path}: not a sasshi listings database. Make one with `sasshi listings import FILE --into DB`."
+        )
+
+
+class DamagedError(UserError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path}: cut short or damaged. Copy it again, or delete it and import the listings again.")
+
+
 def feature_column(feature: str) -> str:
     return feature.replace("=", "_")
 
@@ -95,6 +114,7 @@ def connect(path: Path, *, read_only: bool) -> DuckDBPyConnection:
 
     sealed = ("enable_external_access", "autoinstall_known_extensions", "autoload_known_extensions")
     config: dict[str, Any] = {"threads": 1, "memory_limit": "512MB", **dict.fromkeys(sealed, False)}
+    config |= {} if read_only else {"storage_compatibility_version": STORAGE_VERSION}
     connection = duckdb.connect(str(path.absolute()), read_only, config)
     return connection.execute("SET enable_progress_bar = false")
 
@@ -103,22 +123,36 @@ def open_file(path: Path) -> tuple[DuckDBPyConnection, int, str]:
     """A sasshi database of any version, with that version and its header's text."""
     import duckdb
 
-    refusal = f"{path}: not a sasshi listings database. Make one with `sasshi listings import FILE --into DB`."
     try:
         with path.open("rb") as file:
             if file.read(12)[8:] != b"DUCK":
-                raise UserError(refusal)
-        connection = connect(path, read_only=True)
-        [(version, header)] = connection.execute(
-            "SELECT version, header FROM about WHERE format = ?", [FORMAT]
-        ).fetchall()
+                raise ForeignFileError(path)
+        with ExitStack() as unless_whole:
+            connection = unless_whole.enter_context(connect(path, read_only=True))
+            # DuckDB reads a block only when a query needs it, so a lost end would otherwise show in mid-conversation.
+            [(size,)] = connection.execute(_SIZE_IN_USE).fetchall()
+            if path.stat().st_size < (size or 0):
+                raise DamagedError(path)
+            [(version, header)] = connection.execute(
+                "SELECT version, header FROM about WHERE format = ?", [FORMAT]
+            ).fetchall()
+            unless_whole.pop_all()
     except OSError as error:
         raise UserError(f"{path}: {error.strerror}. Check the path.") from error
-    except (duckdb.IOException, duckdb.ConnectionException) as error:
-        raise UserError(f"{path}: damaged, or open in another program. Close that, or delete this file.") from error
-    except (duckdb.Error, ValueError) as error:
-        raise UserError(refusal) from error
+    except (duckdb.CatalogException, duckdb.BinderException, ValueError) as error:
+        raise ForeignFileError(path) from error
+    except duckdb.Error as error:
+        raise _explained(path, str(error)) from error
     return connection, version, header
+
+
+def _explained(path: Path, error: str) -> UserError:
+    """DuckDB has one exception for all of these, so only its words tell them apart."""
+    if "version number" in error or "newer version" in error:
+        return UserError(f"{path}: written by a newer DuckDB than this one. To open it, run `pip install -U duckdb`.")
+    if re.search("lock|another process|already open|different configuration", error.replace("block", ""), re.I):
+        return UserError(f"{path}: open in another program. Close that, and try again.")
+    return DamagedError(path)
 
 
 def open_current(path: Path) -> tuple[DuckDBPyConnection, Header]:

@@ -10,7 +10,17 @@ from typing import Any
 from simulator.domain.places import Place, PlaceKind
 from simulator.listings.homes import Access, Home
 from simulator.listings.search.measures import MACROS
-from simulator.listings.storage import AREAS, COLUMNS, LINES, NUMBERS, STATIONS, TEXTS, WALKS, open_current
+from simulator.listings.storage import (
+    AREAS,
+    COLUMNS,
+    LINES,
+    NUMBERS,
+    STATIONS,
+    TEXTS,
+    WALKS,
+    DamagedError,
+    open_current,
+)
 
 REMEMBERED_HOMES = 2000
 _REMEMBERED_QUERIES = 64
@@ -23,6 +33,7 @@ class HomeTable:
     def __init__(self, path: Path) -> None:
         self._connection, self.header = open_current(path)
         self._connection.execute(MACROS)
+        self._path = path
         self._lock = Lock()
         # Many turns change no condition, and so ask what the last one did.
         self._remembered = lru_cache(_REMEMBERED_QUERIES)(self.run)
@@ -33,8 +44,16 @@ class HomeTable:
         self._connection.close()
 
     def run(self, sql: str, parameters: Sequence[float | str] = ()) -> Rows:
-        with self._lock:
-            return self._connection.execute(sql, parameters).fetchall()
+        import duckdb
+
+        try:
+            with self._lock:
+                return self._connection.execute(sql, parameters).fetchall()
+        except duckdb.Error as error:
+            # A block whose checksum is wrong has no exception of its own.
+            if isinstance(error, duckdb.IOException | duckdb.SerializationException) or "Corrupt" in str(error):
+                raise DamagedError(self._path) from error
+            raise
 
     def rows(self, sql: str, parameters: Iterable[float | str] = ()) -> Rows:
         """As `run`, but recent answers are remembered."""

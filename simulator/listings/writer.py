@@ -126,7 +126,13 @@ def writing(path: Path) -> Iterator[Writer]:
                 yield Writer(connection)
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise UserError(f"{path}: could not be written ({error}). Check that the disk has room.") from error
-        scratch.replace(path)
+        try:
+            scratch.replace(path)
+        except PermissionError as error:
+            # Windows will not replace a file that is open.
+            raise UserError(
+                f"{path}: open in another program, or read-only. Close any sasshi that uses it, and try again."
+            ) from error
 
 
 @contextmanager

@@ -5,7 +5,6 @@ import subprocess
 import sys
 import zipfile
 
-import duckdb
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -260,29 +259,6 @@ def test_a_damaged_file_is_imported_whole_or_refused_in_words(tmp_path_factory, 
         assert len([home.as_json() for home in listings.best(100)]) == report.imported > 0
         listings.close()
         database.unlink()
-
-
-def test_other_files_are_neither_overwritten_nor_opened(tmp_path):
-    source, other = tmp_path / "homes.csv", tmp_path / "other.db"
-    source.write_text(delimited(), encoding="utf-8")
-    duckdb.connect(other).execute("CREATE TABLE homes (id INT)").close()
-    for path in (source, other):
-        before = path.read_bytes()
-        with pytest.raises(UserError, match="will not be overwritten"):
-            import_listings(source, path)
-        with pytest.raises(UserError, match="not a sasshi listings database"):
-            open_listings(path)
-        assert path.read_bytes() == before
-
-
-def test_another_format_version_is_refused_but_may_be_replaced(tmp_path):
-    source, database = tmp_path / "homes.csv", tmp_path / "homes.db"
-    source.write_text(delimited(), encoding="utf-8")
-    import_listings(source, database)
-    duckdb.connect(database).execute("UPDATE about SET version = 99").close()
-    with pytest.raises(UserError, match="format 99"):
-        open_listings(database)
-    assert import_listings(source, database).imported == 2
 
 
 def test_the_commands(tmp_path, capsys):

@@ -4,6 +4,7 @@ from contextlib import suppress
 from pathlib import Path
 from zlib import crc32
 
+from simulator.errors import UserError
 from simulator.listings.demo.tokyo import tokyo
 from simulator.listings.homes import feature_positions
 from simulator.listings.storage import COLUMNS, VERSION, Header
@@ -25,7 +26,7 @@ def demo_path() -> Path:
     if not path.exists():
         try:
             write_demo(path, SIZE)
-        except PermissionError:
+        except UserError:
             # Windows will not replace a file that another copy has just written and opened. That one is as good.
             if not path.exists():
                 raise

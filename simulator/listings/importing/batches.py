@@ -1,5 +1,6 @@
 """Turning rows of text into columns of homes, reading each distinct cell once."""
 
+from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
 from typing import Any, NamedTuple
@@ -130,22 +131,34 @@ class BatchReader:
         if unread := [code for code, facts in enumerate(read) if facts is None]:
             column.unread += int(np.isin(codes, unread).sum())
             column.unread_example = column.unread_example or list(numbers)[unread[0]][0][:40]
-        found = [facts or {} for facts in read]
-        for key in set().union(*found):
-            values = [facts.get(key) for facts in found]
+        for key, (stating, values) in _by_key(read).items():
             if key == PROBLEM:
+                distinct = list(numbers)
                 values = [
-                    why and f"{why} ({column.header}: {cell[0][:40]})"
-                    for why, cell in zip(values, numbers, strict=True)
+                    f"{why} ({column.header}: {distinct[at][0][:40]})" for at, why in zip(stating, values, strict=True)
                 ]
-            if (known := batch.columns.get(key)) is None:
-                truth = np.array(values, float)[codes]
+            known = batch.columns.get(key)
+            stated = np.full(len(read), None if known is not None and known.dtype == object else np.nan)
+            stated[stating] = values
+            if known is None:
+                truth = stated[codes]
                 batch.state(key, truth == 1, ~np.isnan(truth))
                 if key == column.role:
                     # Of two columns for one feature, such as cats and dogs, either may say yes.
                     batch.feature(key)[truth == 1] = YES
             else:
-                np.copyto(known, np.array(values, known.dtype)[codes], where=missing(known))
+                np.copyto(known, stated[codes], where=missing(known))
+
+
+def _by_key(read: Sequence[Facts | None]) -> dict[str, tuple[list[int], list[float | str]]]:
+    """For each kind of fact, which of the cells state it, and what they say."""
+    found: dict[str, tuple[list[int], list[float | str]]] = defaultdict(lambda: ([], []))
+    for index, facts in enumerate(read):
+        for key, value in facts.items() if facts else ():
+            stating, values = found[key]
+            stating.append(index)
+            values.append(value)
+    return found
 
 
 def _joined(role: str, joint: str, *cells: str) -> Facts:

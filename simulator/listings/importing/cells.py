@@ -9,8 +9,9 @@ from simulator.domain.market import same_currency
 from simulator.language.dates import read_date
 from simulator.language.quantities import Quantity, Unit, layouts
 from simulator.language.text import fold, printable
+from simulator.listings.importing.amenities import LAND, listed_features
 from simulator.listings.importing.amounts import LONGEST_VALUE, PLAIN_NUMBER, amounts, respelt, sums_of_money, ungrouped
-from simulator.listings.importing.vocabulary import features_named, pattern, vocabulary
+from simulator.listings.importing.vocabulary import pattern, vocabulary
 from simulator.listings.storage import layout_rank
 
 #: Columns of the database, and features as `field=value`. A reader gives None for a cell that it cannot read.
@@ -30,11 +31,6 @@ _LARGEST_COUNT = 1000
 _LEAST_AREA, _LARGEST_AREA = 3, 20_000
 _NUMERIC_DATE = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](?:20)?(\d\d)\b")
 _FLOOR_NAMES = {"basement": "b1", "lower ground": "b1", "first": "1", "second": "2", "third": "3"}
-# ペット・楽器不可 refuses both, and 駐車場 空無 is one statement.
-_BETWEEN_AMENITIES = re.compile(
-    r"[,、;|\n。]|(?<!\b[wa])/|\. | with | but |(?<!バス|敷金|楽器|喫煙)(?<!ペット|事務所)・"
-    r"|(?<=[^\x00-\x7f]) (?!空?[無な]|不可|禁止)"
-)
 _IN_A_TITLE = re.compile(r"\d+[ -]?(?:bed(?:room)?s?|br|bhk)\b|\b[1-9]s?l?dk\b|studio|ワンルーム")
 _KIND_IN_A_TITLE = re.compile(
     r"for sale|for rent|to rent|to let|\w*house\b(?= for| to)|apartment|\bflat\b|maisonette|bungalow"
@@ -67,7 +63,7 @@ class CellReader:
 
     def name(self, cell: str) -> Facts | None:
         name = plain_text(cell)
-        gone = pattern(vocabulary().off_market_title).search(name.lower())
+        gone = re.search(vocabulary().off_market_title, name.lower())
         return {"name": name, OFF_MARKET: True} if gone else {"name": name}
 
     def link(self, cell: str) -> Facts | None:
@@ -189,17 +185,10 @@ class CellReader:
         return _degrees("longitude", cell, 180)
 
     def amenities(self, cell: str) -> Facts | None:
-        """What a list leaves out stays unknown."""
-        facts = _storeys(fold(cell)) if "階建" in cell else {}
-        for phrase in _BETWEEN_AMENITIES.split(fold(cell).replace("_", " ")):
-            # "Cats OK, no dogs" is a home that takes some pets.
-            for feature, stated in features_named(phrase.strip(" '\"[]")[:LONGEST_VALUE]).items():
-                facts[feature] = stated or facts.get(feature, False)
-            if pattern(vocabulary().land).fullmatch(phrase.strip()):
-                facts[PROBLEM] = "it is land with no home on it"
-            if phrase.strip() == "unfurnished":
-                facts["room_facilities=furnished"] = False
-        return facts
+        facts: Facts = {**listed_features(cell)}
+        if facts.pop(LAND, False):
+            facts[PROBLEM] = "it is land with no home on it"
+        return facts | _storeys(fold(cell)) if "階建" in cell else facts
 
     def flag(self, cell: str, feature: str, meaning: bool) -> Facts | None:
         """A column about one feature. `meaning` is what a yes says: False under a header such as "no pets"."""

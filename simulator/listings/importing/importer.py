@@ -22,7 +22,7 @@ from simulator.listings.importing.cells import CellReader
 from simulator.listings.importing.columns import Column, place_columns, with_role
 from simulator.listings.importing.sheets import one_table
 from simulator.listings.importing.tables import Progress, Row, read_sheets
-from simulator.listings.storage import Header, open_file
+from simulator.listings.storage import ForeignFileError, Header, open_file
 from simulator.listings.writer import Writer, writing
 
 MOST_ROWS = 3_000_000
@@ -116,7 +116,7 @@ def _destination(path: Path) -> Path:
     if path.exists():
         try:
             open_file(path)[0].close()
-        except UserError as error:
+        except ForeignFileError as error:
             raise UserError(
                 f"{path}: not a sasshi database, so it will not be overwritten. Choose another --into."
             ) from error

@@ -41,7 +41,7 @@ _TRAVEL = re.compile(
 _LINE = re.compile(
     r"([^/「]+?)\s*[/「]|(.+?(?:線|ライン|ライナー|エクスプレス|モノレール|ゆりかもめ|[Ll]ine\b)(?:\(.*?\))?)[\s,]*"
 )
-_LONGEST_NAME = 60
+_LONGEST_NAME, _LONGEST_CELL = 60, 1000
 _CACHED = 200_000
 
 
@@ -62,6 +62,7 @@ class Whereabouts:
         self._districts = {district.ja: district for district in tokyo().districts.values()}
         self._places: dict[tuple[PlaceKind, str], Place] = {}
         self._in_tokyo = False
+        self._routes = lru_cache(_CACHED)(self._read_routes)
         self._route = lru_cache(_CACHED)(self._read_route)
         self._areas = lru_cache(_CACHED)(self._read_areas)
 
@@ -80,8 +81,8 @@ class Whereabouts:
         routes = [
             route if walk is None or route.walk is not None else route._replace(walk=walk)
             for cell, line, walk in zip_longest(stations, lines, walks)
-            for text in _ROUTE_END.split(_tidy(cell or ""))
-            if text and (route := self._route(text, line or ""))
+            for text in (cell or "")[:_LONGEST_CELL].splitlines()
+            for route in self._routes(text, line or "")
         ]
         routes.sort(key=lambda route: 1e9 if route.walk is None else route.walk)
         if not routes:
@@ -96,6 +97,9 @@ class Whereabouts:
         if routes[0].walk is not None:
             facts["station_walk"] = routes[0].walk
         return _coordinates(next((route.known for route in routes if route.known), None)) | facts
+
+    def _read_routes(self, text: str, line: str) -> list[Route]:
+        return [route for part in _ROUTE_END.split(_tidy(text)) if part and (route := self._route(part, line))]
 
     def _read_route(self, text: str, line: str) -> Route | None:
         travel = _TRAVEL.search(text)
@@ -162,7 +166,7 @@ def _coordinates(place: Place | None) -> Facts:
 
 def _tidy(cell: str) -> str:
     return "\n".join(
-        map(printable, unicodedata.normalize("NFKC", cell[:1000]).replace("【バス】", "バス").splitlines())
+        map(printable, unicodedata.normalize("NFKC", cell[:_LONGEST_CELL]).replace("【バス】", "バス").splitlines())
     )
 
 
