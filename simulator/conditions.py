@@ -43,6 +43,11 @@ class Condition(msgspec.Struct, frozen=True):
         """What it asks of a home, apart from how it came to be known."""
         return self.field, self.op, self.value, self.layout, self.place, self.strength, self.with_fees
 
+    @property
+    def is_complete(self) -> bool:
+        """Whether enough is known of it to search by."""
+        return self.value is not None and (self.field != "commute" or self.place is not None)
+
     def but(self, **changes: Any) -> "Condition":
         return msgspec.structs.replace(self, **changes)
 

@@ -13,7 +13,7 @@ from simulator.language.text import printable
 
 if TYPE_CHECKING:
     from simulator.dialogue.conversation import Conversation
-    from simulator.dialogue.events import Turn
+    from simulator.dialogue.turn import Turn
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,7 +23,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
-    from simulator.dialogue.events import Turn
+    from simulator.dialogue.turn import Turn
     from simulator.language.phrasebook import Phrasebook
     from simulator.saving.saved_conversation import begin_sitting
 
@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
             print(*filter(None, [error, turn.reply]), sep="\n", end="\n> " if at_terminal else "\n", flush=True)
 
     _warn(sitting.notice)
-    if conversation.shortlist.listings.market.fictional and not arguments.json:
+    if conversation.listings.market.fictional and not arguments.json:
         _warn(Phrasebook("export", conversation.state.language)("fictional"))
     write(conversation.turns[-1])
     for line in lines_of(sys.stdin):
@@ -66,7 +66,7 @@ def _as_json(conversation: Conversation, turn: Turn) -> dict[str, Any]:
     from simulator.understanding.tagging import Chunk
 
     state, chunk = conversation.state, Chunk(turn.agent, turn.customer or "")
-    found = Interpretation(chunk, turn.reading or Reading(state.language), conversation.shortlist.listings.market)
+    found = Interpretation(chunk, turn.reading or Reading(state.language), conversation.listings.market)
     return {
         **found.as_json(),
         "reply": turn.reply,
@@ -74,4 +74,9 @@ def _as_json(conversation: Conversation, turn: Turn) -> dict[str, Any]:
         "state": [{**entry.condition.as_json(), "status": entry.status} for entry in state.entries],
         "candidates": [{"word": c.word, "score": round(c.score, 4), **c.factors} for c in turn.candidates],
         "chosen": state.chosen,
+        "homes": turn.homes,
+        "shortlist": state.shortlist,
+        "viewings": [{"home": viewing.home, "date": viewing.date} for viewing in state.viewings],
+        "to_check": [{"home": check.home, "question": check.question} for check in state.to_check],
+        "facts": [fact.as_json() for fact in state.facts],
     }

@@ -1,4 +1,4 @@
-"""`sasshi export`: a saved conversation as Markdown, HTML or corpus lines."""
+"""`sasshi export`: a saved conversation as Markdown, HTML, corpus lines or a handover note."""
 
 import argparse
 import sys
@@ -17,7 +17,9 @@ _FORMAT_OF_SUFFIX: dict[str, Literal["markdown", "html", "corpus"]] = {
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("conversation", nargs="?", default="last", help="its file, its name, or `last` (the default)")
-    parser.add_argument("--format", choices=("markdown", "html", "corpus"), help="by default, by --output's suffix")
+    parser.add_argument(
+        "--format", choices=("markdown", "html", "corpus", "handover"), help="by default, by --output's suffix"
+    )
     parser.add_argument("--output", "-o", type=Path, metavar="FILE", help="a new file, instead of standard output")
     parser.add_argument("--list", action="store_true", help="list the saved conversations, the latest first")
 

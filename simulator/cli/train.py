@@ -4,14 +4,16 @@ import argparse
 import shlex
 import sys
 import time
+from dataclasses import replace
 from pathlib import Path
+from typing import get_args
 
 from simulator.cli.output import console, progress, write_json
 from simulator.domain.fields import fields
 from simulator.errors import UserError
 from simulator.paths import data_folder
 from simulator.training.corpus.loading import Split, condition_fields, load_split
-from simulator.training.job import Job
+from simulator.training.job import EncoderSize, Job
 from simulator.training.run import check_destination, find_trainer, train_model
 from simulator.understanding.models.loading import ModelKind
 
@@ -44,6 +46,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--into", type=Path, metavar="DIR", help="the model's folder; for `all`, their parent")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="seeds training and the split (default: 0)")
     parser.add_argument("--epochs", type=int, metavar="N", help="passes over the corpus, for neural and rcnn")
+    parser.add_argument(
+        "--encoder",
+        choices=get_args(EncoderSize),
+        default="large",
+        help="for neural; small trains in a third of the time",
+    )
     parser.add_argument("--vectors", type=Path, metavar="FILE", help="word vectors for rcnn, as word2vec text")
 
 
@@ -55,7 +63,10 @@ def run(arguments: argparse.Namespace) -> int:
     split = load_split(arguments.corpus, arguments.seed, arguments.protocol)
     for kind in folders:
         find_trainer(kind)
-    if own := sorted({field for example in split.train for field in condition_fields(example)} - fields().keys()):
+    if own := sorted(
+        {field for example in split.train if example.covers is None for field in condition_fields(example)}
+        - fields().keys()
+    ):
         console(stderr=True).print(f"Learning fields that the agent cannot search by: {', '.join(map(repr, own))}")
     for kind, folder in folders.items():
         began = time.monotonic()
@@ -63,7 +74,7 @@ def run(arguments: argparse.Namespace) -> int:
             with progress(f"Training {kind} on {len(split.train):,} chunks") as report:
                 tune = arguments.protocol == "paper"
                 job = Job(split.train, folder, arguments.seed, arguments.epochs, arguments.vectors, report, tune)
-                train_model(kind, job)
+                train_model(kind, replace(job, encoder=arguments.encoder))
         except KeyboardInterrupt:
             print("sasshi: stopped. The same command goes on from the last finished epoch.", file=sys.stderr)
             raise

@@ -1,17 +1,25 @@
-"""A conversation with the agent."""
+"""A conversation with the agent: moves in, facts kept, acts out, and words last."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Sequence
+
+from msgspec.structs import replace
 
 from simulator.conditions import Condition
-from simulator.dialogue import leading, policy
-from simulator.dialogue.draft import Draft
-from simulator.dialogue.events import Dropped, Noted, Relisted, Turn
-from simulator.dialogue.shortlist import Shortlist
+from simulator.dialogue import policy, tracker
+from simulator.dialogue.acts import Act, Remark
+from simulator.dialogue.draft import Ledger
+from simulator.dialogue.events import Discussed, Dropped, Noted, Relisted, Undone
+from simulator.dialogue.matches import Matches
 from simulator.dialogue.state import State
+from simulator.dialogue.turn import Turn
+from simulator.dialogue.wording.homes import HomeWords, home_words
+from simulator.dialogue.wording.reply import Wording
 from simulator.language import Language
 from simulator.language.text import printable
 from simulator.listings.database import Listings, Results
+from simulator.understanding import tagging
 from simulator.understanding.interpreter import Interpreter
+from simulator.understanding.moves import Move, Pointer, Request
 from simulator.understanding.reading import Reading
 from simulator.understanding.tagging import Chunk, Model
 
@@ -28,8 +36,7 @@ class Conversation:
         turns: Iterable[Turn] = (),
         inference: bool = True,
     ) -> None:
-        self.model = model
-        self.shortlist = Shortlist(listings)
+        self.model, self.listings, self.matches = model, listings, Matches(listings)
         self.turns: list[Turn] = []
         #: The state after each turn.
         self.states: list[State] = []
@@ -37,7 +44,7 @@ class Conversation:
         for turn in turns:
             self._append(turn)
         if not self.turns:
-            self._unprompted(language, lambda draft: draft.tell("greeting"))
+            self._unprompted(self._ledger(language), Remark("opening"))
 
     @property
     def state(self) -> State:
@@ -45,49 +52,96 @@ class Conversation:
 
     @property
     def results(self) -> Results:
-        return self.shortlist.results(self.state)
+        return self.matches.results(self.state)
+
+    @property
+    def home_words(self) -> HomeWords:
+        return home_words(self.listings, self.state, self.state.presented)
 
     def chunk(self, text: str) -> Chunk:
-        """The text as it would be read now: against the question that is open."""
-        return Chunk(self.state.question.text if self.state.question else "", text)
+        """The text as it would be read now: against the agent's last sentence."""
+        return Chunk(self.turns[-1].prompt, text)
 
     def read(self, text: str) -> Reading:
         """What the text would mean, without taking a turn."""
-        return Interpreter(self.model, self.shortlist.listings.market).read(self.chunk(text), self.state.language)
+        return Interpreter(self.model, self.listings.market).read(self.chunk(text), self.state.language)
 
-    def say(self, text: str) -> Turn:
-        """Takes the customer's turn. Text that is blank or too long raises UserError and changes nothing."""
+    def say(self, text: str, *, home: int | None = None, doubtful: bool = False) -> Turn:
+        """Takes the customer's turn. Text that is blank or too long raises UserError and changes nothing.
+
+        For speech, `home` is the one that the words were resolved to, and a `doubtful` hearing is asked for again.
+        """
         text = printable(text)
         reading = self.read(text)
-        draft = Draft(self.state, self.chunk(text), reading, self.shortlist)
-        policy.respond(draft, inference=self._inference)
-        return self._append(draft.finish(reading))
+        if doubtful:
+            ledger = self._ledger(self.state.language)
+            return self._finish(
+                ledger, policy.ask_again(ledger, Remark("misheard")), text, Reading(self.state.language)
+            )
+        if home is not None:
+            about = (Pointer(text, home=home),)
+            moves = (replace(move, pointers=about) if hasattr(move, "pointers") else move for move in reading.moves)
+            reading = replace(reading, moves=tuple(moves))
+        return self.take(reading, text)
+
+    def take(self, reading: Reading, text: str) -> Turn:
+        """Takes a turn that has been read."""
+        ledger = self._ledger(reading.language, text)
+        return self._finish(ledger, self._respond(ledger, reading.moves), text, reading)
+
+    def open_home(self, home: int) -> Turn:
+        """The customer has opened a home on the screen, so that "this one" means it."""
+        return self.request("details", home)
+
+    def request(self, act: tagging.Act, home: int) -> Turn:
+        """A request about a home that is made by mouse or key, such as to keep, view or choose it."""
+        ledger = self._ledger(self.state.language)
+        ledger.record(Discussed((home,)))
+        request = Request(act, (Pointer("", home=home),), span=Chunk("", "").whole)
+        return self._finish(ledger, self._respond(ledger, [request]))
 
     def remove(self, condition: Condition) -> Turn:
         """Takes a condition off without a word from the customer. An inferred one is not proposed again."""
-
-        def drop(draft: Draft) -> None:
-            draft.record(Noted(condition, "rejected") if condition.implicit else Dropped(condition))
-            draft.tell_conditions("dropped", [condition])
-
-        return self._unprompted(self.state.language, drop)
+        ledger = self._ledger(self.state.language)
+        ledger.record(Noted(condition, "rejected") if condition.implicit else Dropped(condition))
+        was_held = condition in self.state.conditions
+        return self._unprompted(ledger, *([] if was_held else [Remark("rejected")]))
 
     def undo(self) -> Turn:
-        return self._unprompted(self.state.language, policy.undo)
+        ledger = self._ledger(self.state.language)
+        return self._finish(ledger, self._respond(ledger, [Request("undo", span=Chunk("", "").whole)]))
 
     def switch_language(self, language: Language) -> Turn:
         """Asks the open question again in the other language."""
-        return self._unprompted(language, lambda draft: None)
+        ledger = self._ledger(language)
+        return self._finish(ledger, policy.ask_again(ledger, Remark("repeating")))
 
     def forget_homes(self) -> Turn:
         """Goes on with the same conditions, after the listings have been replaced."""
-        return self._unprompted(self.state.language, lambda draft: draft.record(Relisted()))
+        ledger = self._ledger(self.state.language)
+        ledger.record(Relisted())
+        tracker.drop_foreign_budgets(ledger)
+        return self._unprompted(ledger, Remark("relisted"))
 
-    def _unprompted(self, language: Language, step: Callable[[Draft], None]) -> Turn:
-        draft = Draft(self.state, Chunk("", ""), Reading(language), self.shortlist)
-        step(draft)
-        leading.lead(draft)
-        return self._append(draft.finish(None))
+    def _ledger(self, language: Language, utterance: str = "") -> Ledger:
+        return Ledger(self.state, language, utterance, self.matches)
+
+    def _respond(self, ledger: Ledger, moves: Sequence[Move]) -> tuple[Act, ...]:
+        return policy.respond(ledger, tracker.track(ledger, moves, inference=self._inference))
+
+    def _unprompted(self, ledger: Ledger, *opening: Act) -> Turn:
+        return self._finish(ledger, policy.go_on(ledger, *opening))
+
+    def _finish(
+        self, ledger: Ledger, acts: tuple[Act, ...], text: str | None = None, reading: Reading | None = None
+    ) -> Turn:
+        numbered = ledger.state.presented if Undone() in ledger.events else ledger.before.presented
+        wording = Wording(self.listings, ledger.state, numbered)
+        candidates = tuple(replace(found, word=wording.name(int(found.word))) for found in ledger.candidates)
+        reply, prompt = wording.reply(acts)
+        heard = self.turns[-1].prompt if reading else ""
+        matches = self.matches.count(ledger.state)
+        return self._append(Turn(reply, tuple(ledger.events), matches, text, heard, prompt, reading, acts, candidates))
 
     def _append(self, turn: Turn) -> Turn:
         self.states.append(self.state.after(turn.events))

@@ -1,82 +1,69 @@
 """The agent's turn while it is being made."""
 
-from collections.abc import Sequence
-
 from simulator.anaphora.resolver import Candidate
-from simulator.conditions import Condition
-from simulator.dialogue.events import Asked, Began, Event, Question, Turn
-from simulator.dialogue.shortlist import Shortlist
+from simulator.dialogue.acts import Act, Ask
+from simulator.dialogue.events import Asked, Began, Change, Event, Question
+from simulator.dialogue.matches import Matches
 from simulator.dialogue.state import State
-from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.dialogue.wording.homes import HomeWords
-from simulator.language import formats
-from simulator.language.phrasebook import Phrasebook
-from simulator.listings.database import Results
-from simulator.understanding.reading import Reading
-from simulator.understanding.tagging import Chunk
+from simulator.language import Language
 
 
-class Draft:
-    """Each step of the policy records events and adds sentences; `state` follows the events as they come."""
+class Ledger:
+    """The tracker's side of a turn. It records events, and `state` follows them as they come."""
 
-    def __init__(self, state: State, chunk: Chunk, reading: Reading, shortlist: Shortlist) -> None:
+    def __init__(self, state: State, language: Language, utterance: str, matches: Matches) -> None:
         self.before = self.state = state
-        self.chunk, self.reading = chunk, reading
-        self.listings = shortlist.listings
-        self.words = ConditionWords(self.listings.market, reading.language)
-        self.phrases = Phrasebook("agent", reading.language)
-        self.candidates: Sequence[Candidate] = ()
-        #: Whether this turn has asked its question, and whether homes should be presented before it ends.
-        self.has_asked = self.should_present = False
-        #: Whether the customer waved away what the agent asked about, without naming it.
-        self.waved_question = any(topic.evidence.speaker == "agent" for topic in reading.released)
-        self._shortlist = shortlist
-        self._events: list[Event] = []
-        self._sentences: list[str] = []
-        self.record(Began(reading.language))
+        self.utterance, self.matches, self.listings = utterance, matches, matches.listings
+        self.events: list[Event] = []
+        #: What the tracker found that the customer should hear of, such as a place that the listings lack.
+        self.notices: list[Act] = []
+        #: Loosenings that were hinted at and not plainly asked for.
+        self.offers: list[Change] = []
+        #: Topics that must be asked before something that was said can be used.
+        self.follow_ups: list[str] = []
+        #: The homes that the last reference might have meant.
+        self.candidates: list[Candidate] = []
+        self.record(Began(language))
 
-    @property
-    def has_spoken(self) -> bool:
-        return bool(self._sentences)
+    def record(self, *events: Event) -> None:
+        self.events += events
+        self.state = self.state.after(events)
 
     @property
     def search_changed(self) -> bool:
-        return (self.state.conditions, self.state.passed_over) != (self.before.conditions, self.before.passed_over)
+        return self.state.search != self.before.search
+
+
+class Draft:
+    """The policy's side of a turn: the acts so far, and the question that it will end with."""
+
+    def __init__(self, ledger: Ledger) -> None:
+        self.ledger, self.listings, self.before = ledger, ledger.listings, ledger.before
+        self.acts: list[Act] = []
+        self.question: Ask | None = None
+        #: Whether homes are to be presented, and whether the turn is to end with no question of the agent's own.
+        self.should_present = self.should_rest = False
+        #: Whether the customer is stopping, and whether they are still asking things, which makes no choice plain.
+        self.should_sum_up = self.has_doubts = False
+
+    @property
+    def state(self) -> State:
+        return self.ledger.state
 
     def record(self, *events: Event) -> None:
-        self._events += events
-        self.state = self.state.after(events)
+        self.ledger.record(*events)
 
-    def say(self, sentence: str) -> None:
-        if formats.capitalised(sentence) not in self._sentences:
-            self._sentences.append(formats.capitalised(sentence))
+    def do(self, *acts: Act) -> None:
+        self.acts += [act for act in acts if act not in self.acts]
 
-    def tell(self, key: str, **values: object) -> None:
-        self.say(self.phrases(key, **values))
+    def ask(self, question: Question | Ask) -> bool:
+        """A turn has one question, the first that is offered, and none is asked a third time."""
+        act = question if isinstance(question, Ask) else Ask(question)
+        if self.question or not self.state.may_ask(act.question):
+            return False
+        self.question = act
+        return True
 
-    def tell_conditions(self, key: str, conditions: Sequence[Condition]) -> None:
-        if conditions:
-            self.tell(key, conditions=self.words.describe_all(conditions))
-
-    def ask(self, question: Question) -> None:
-        self.record(Asked(question))
-        self.say(question.text)
-        self.has_asked = True
-
-    def results(self, state: State | None = None) -> Results:
-        return self._shortlist.results(state or self.state)
-
-    def home_words(self, state: State | None = None) -> HomeWords:
-        return self._shortlist.home_words(state or self.state, self.words.language)
-
-    def finish(self, reading: Reading | None) -> Turn:
-        """`reading` is all that was understood, or None where the customer did not speak."""
-        return Turn(
-            formats.sentences(self._sentences, self.reading.language),
-            tuple(self._events),
-            self.results().count,
-            self.chunk.customer if reading else None,
-            self.chunk.agent,
-            reading,
-            tuple(self.candidates),
-        )
+    def finish(self, *, counts: bool = True) -> tuple[Act, ...]:
+        self.record(Asked(self.question.question if self.question else None, counts))
+        return (*self.acts, *filter(None, [self.question]))

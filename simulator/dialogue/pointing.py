@@ -1,67 +1,97 @@
-"""Telling which home the customer means."""
+"""Telling which homes the customer means. Only those that were read out or opened can be."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
-from msgspec.structs import replace
-
-from simulator.anaphora.resolver import Mention, Settings, resolve
-from simulator.dialogue.draft import Draft
-from simulator.dialogue.events import Discussed
+from simulator.anaphora.resolver import Candidate, Mention, Settings, resolve
+from simulator.dialogue.draft import Ledger
+from simulator.listings.database import Order
 from simulator.listings.homes import Home
+from simulator.understanding.moves import Pointer
 
-PRESENTED = 3
-# How surely a home is in the customer's mind: talked about, read out by the agent, or merely on the list.
-_DISCUSSED, _READ_OUT, _LISTED = 1.0, 0.3, 0.008
-_POINTS_ELSEWHERE = 0.05
+# How surely a home is in the customer's mind: talked about, or only read out.
+_DISCUSSED, _READ_OUT = 1.0, 0.1
+_SHOWN_CANDIDATES = 4
 
 
-def meant(draft: Draft) -> Home | None:
-    """The home that the customer points at, by the resolver that also serves spoken orders. Says so if there is none."""
-    words, reference = draft.home_words(draft.before), draft.reading.reference
-    ids = dict.fromkeys([*words.on_show, *(mention.home for mention in draft.before.mentions)])
-    fits = {home: _fits(draft, home, words.on_show) for home in ids}
-    ranked = resolve(_mentions(draft, words.on_show, fits), Settings(beta=1))
-    homes = [draft.listings.home(int(candidate.word)) for candidate in ranked[:4]]
-    draft.candidates = [
-        replace(candidate, word=words.name(home)) for candidate, home in zip(ranked, homes, strict=False)
+def meant(ledger: Ledger, pointers: Sequence[Pointer]) -> tuple[int, ...]:
+    """The homes that the words single out, in the order that they are named."""
+    # A number beside "both" or "any" says which of them.
+    exact = [pointer for pointer in pointers if pointer.several in (None, "others", "kept")]
+    homes = tuple(dict.fromkeys(home for pointer in exact or pointers for home in _singled_out(ledger, pointer)))
+    if homes:
+        ledger.candidates = [Candidate(str(home), 1.0, {"reference": 1.0}) for home in homes[:_SHOWN_CANDIDATES]]
+    return homes
+
+
+def in_focus(ledger: Ledger) -> tuple[int, ...]:
+    """What "it" means: the homes last talked about. The resolver that serves spoken orders ranks the others."""
+    state = ledger.state
+    mentions = [
+        Mention(str(home), state.turn - turn, _DISCUSSED if home in state.focus else _READ_OUT / (position or 1))
+        for home, turn, position in state.mentions
+        if home not in state.rejected
     ]
-    # A place that no home on show has may be what the question is about: "how far is it from Shibuya?"
-    if homes and (fits[homes[0].id] is not False or not (reference.position or reference.home)):
-        draft.record(Discussed(homes[0].id))
-        return homes[0]
-    draft.tell("no_such_home" if homes else "no_homes_yet")
-    return None
+    ledger.candidates = resolve(mentions, Settings(beta=1, decay=0.5))[:_SHOWN_CANDIDATES]
+    return state.focus
 
 
-def _mentions(draft: Draft, on_show: Sequence[int], fits: dict[int, bool | None]) -> Iterator[Mention]:
-    def mention(home: int, distance: int, confidence: float) -> Mention:
-        factors = {} if fits[home] is None else {"reference": 1.0 if fits[home] else _POINTS_ELSEWHERE}
-        return Mention(str(home), distance, confidence, factors)
-
-    for home, turn, position in draft.before.mentions:
-        if home not in draft.before.passed_over or fits[home]:
-            yield mention(home, draft.state.turn - turn, _READ_OUT / position if position else _DISCUSSED)
-    for position, home in enumerate(on_show, 1):
-        yield mention(home, 1, _DISCUSSED - position / 100 if fits[home] else _LISTED / position)
+def on_show(ledger: Ledger) -> tuple[int, ...]:
+    """The numbered homes that have not been ruled out."""
+    return tuple(home for home in ledger.before.presented if home not in ledger.state.rejected)
 
 
-def _fits(draft: Draft, home_id: int, on_show: Sequence[int]) -> bool | None:
-    """Whether the customer's words describe this home; None when they are only a pronoun."""
-    reference = draft.reading.reference
-    if reference.home:
-        return home_id == reference.home
-    if reference.position:
-        last = min(len(on_show), len(draft.before.presented) or PRESENTED)
-        return home_id in on_show and on_show.index(home_id) + 1 == (
-            last if reference.position < 0 else reference.position
+def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
+    state, listings, numbered = ledger.state, ledger.listings, ledger.before.presented
+    if pointer.home:
+        return [pointer.home] if pointer.home in state.known_homes else []
+    if pointer.position:
+        return [numbered[pointer.position - (pointer.position > 0)]] if abs(pointer.position) <= len(numbered) else []
+    if pointer.several:
+        return _several(ledger, pointer.several)
+    if pointer.extreme:
+        field, most = pointer.extreme
+        among = [listings.home(home) for home in (state.focus if len(state.focus) > 1 else on_show(ledger))]
+        order = Order("price" if field == "rent" and any(home.price for home in among) else field)
+        measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
+        return [(max if most else min)(measured)[1]] if measured else []
+    fitting = [home for home in state.known_homes if _fits(listings.home(home), pointer)]
+    by_its_name = [home for home in fitting if _is_called(listings.home(home), pointer.place)]
+    return next(
+        filter(None, ([home for home in some if home in numbered] for some in (by_its_name, fitting))), fitting[:1]
+    )
+
+
+def _several(ledger: Ledger, which: str) -> Sequence[int]:
+    state, shown = ledger.state, on_show(ledger)
+    if which == "kept":
+        return state.shortlist
+    if which == "others":
+        pair = ledger.before.focus if len(ledger.before.focus) == 2 and len(state.focus) == 1 else shown
+        return [home for home in pair if home not in state.focus]
+    if which == "both":
+        recent = tuple(dict.fromkeys(m.home for m in reversed(state.mentions) if m.position is None))[:2]
+        return next((pair for pair in (state.focus, state.shortlist, shown, recent[::-1]) if len(pair) == 2), shown)
+    return shown
+
+
+def _is_called(home: Home, place: str | None) -> bool:
+    return any(place in (access.station.en, access.station.ja) for access in home.access[:1])
+
+
+def _fits(home: Home, pointer: Pointer) -> bool:
+    if pointer.feature:
+        return bool(home.has(*pointer.feature.split("=")))
+    if pointer.figure:
+        figures = (
+            home.rent,
+            home.price,
+            home.floor_area,
+            home.floor,
+            home.building_age,
+            home.floor_plan,
+            home.station_walk,
         )
-    if reference.place:
-        home = draft.listings.home(home_id)
-        places = [*(access.station for access in home.access[:1]), *filter(None, [home.area])]
-        return any(reference.place in (place.en, place.ja) for place in places)
-    return draft.listings.home(home_id).layout == reference.layout if reference.layout else None
-
-
-def in_view(draft: Draft) -> list[Home]:
-    on_show = draft.home_words(draft.before).on_show
-    return [draft.listings.home(home) for home in on_show[: len(draft.before.presented) or PRESENTED]]
+        return any(figure and abs(figure - pointer.figure) <= 0.025 * figure for figure in figures)
+    places = [*(access.station for access in home.access), *home.areas]
+    is_there = pointer.place is None or any(pointer.place in (place.en, place.ja) for place in places)
+    return is_there and pointer.layout in (None, home.layout)

@@ -2,15 +2,18 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, assert_never
+from typing import NamedTuple, TypeVar
 
 from simulator.conditions import Condition
 from simulator.dialogue import events
-from simulator.dialogue.events import Event, Noted, Question, Status
+from simulator.dialogue.events import Arranged, Event, Noted, Question, Status, ToCheck, Viewing
+from simulator.domain.facts import Fact, FactKind
 from simulator.language import Language
-from simulator.understanding.reading import Topic
+from simulator.understanding.moves import Topic
 
-_REMEMBERED_MENTIONS = 30
+#: Lists that would otherwise grow with every turn keep this many, so that a late turn costs what an early one does.
+_REMEMBERED = 90
+_Item = TypeVar("_Item")
 
 
 class HomeMention(NamedTuple):
@@ -24,21 +27,36 @@ class HomeMention(NamedTuple):
 class State:
     language: Language = "en"
     turn: int = 0
+    facts: tuple[Fact, ...] = ()
     entries: tuple[Noted, ...] = ()
     waived: frozenset[tuple[str, str | None]] = frozenset()
-    question: Question | None = None
-    #: Every topic each time that it was asked, and those that need no more asking.
-    asked: tuple[str, ...] = ()
-    closed: frozenset[str] = frozenset()
-    #: The meanings of the conditions that a proposal has named, and of those that may not be loosened.
-    proposed_before: frozenset[tuple[object, ...]] = frozenset()
+    #: The meanings of the conditions that may not be loosened.
     declined: frozenset[tuple[object, ...]] = frozenset()
+
+    question: Question | None = None
+    #: The key of each question, each time that it was asked.
+    asked: tuple[tuple[object, ...], ...] = ()
+    #: The topics that need no more asking.
+    closed: frozenset[str] = frozenset()
+
+    #: The numbered homes, the list before them, and the search that they were drawn from.
     presented: tuple[int, ...] = ()
+    earlier: tuple[int, ...] = ()
+    presented_for: tuple[object, ...] = ()
+    arranged: Arranged = field(default_factory=Arranged)
+    paged: tuple[int, ...] = ()
+    #: Every home that was read out or opened, and those that "it" means.
     mentions: tuple[HomeMention, ...] = ()
+    focus: tuple[int, ...] = ()
     enquired: tuple[Topic, ...] = ()
-    passed_over: frozenset[int] = frozenset()
-    ended: bool = False
+
+    shortlist: tuple[int, ...] = ()
+    rejected: tuple[int, ...] = ()
+    viewings: tuple[Viewing, ...] = ()
+    to_check: tuple[ToCheck, ...] = ()
     chosen: int | None = None
+    ended: bool = False
+
     #: The state as this turn opened, and as the last turn that changed anything opened.
     opening: "State | None" = field(default=None, repr=False)
     before_last_change: "State | None" = field(default=None, repr=False)
@@ -55,8 +73,30 @@ class State:
     def pending(self) -> list[Noted]:
         return [entry for entry in self.having("proposed") if not entry.set_aside]
 
+    @property
+    def search(self) -> tuple[object, ...]:
+        return frozenset((c.meaning, c.group) for c in self.conditions), self.arranged
+
+    @property
+    def known_homes(self) -> list[int]:
+        """Those that the agent may speak of, the latest first."""
+        mentioned = (mention.home for mention in reversed(self.mentions))
+        kept = (*self.shortlist, *(viewing.home for viewing in self.viewings), *filter(None, [self.chosen]))
+        return list(dict.fromkeys([*self.presented, *kept, *mentioned]))
+
     def entry(self, condition: Condition) -> Noted | None:
         return next((entry for entry in self.entries if entry.condition.meaning == condition.meaning), None)
+
+    def facts_of(self, kind: FactKind) -> list[Fact]:
+        return [fact for fact in self.facts if fact.kind == kind]
+
+    def grounds(self, entries: Iterable[Noted]) -> tuple[Fact, ...]:
+        """The facts that the entries follow from."""
+        known = {fact.id: fact for fact in self.facts}
+        return tuple(dict.fromkeys(known[id_] for entry in entries for id_ in entry.facts if id_ in known))
+
+    def may_ask(self, question: Question) -> bool:
+        return self.asked.count(question.key) < 2
 
     def after(self, happened: Iterable[Event]) -> "State":
         state = self
@@ -65,48 +105,86 @@ class State:
         return state
 
     def _apply(self, event: Event) -> "State":
-        changed = replace(self, before_last_change=self.opening, chosen=None)
         match event:
             case events.Began():
                 opening = replace(self, opening=None)
                 return replace(self, language=event.language, turn=self.turn + 1, opening=opening, ended=False)
-            case events.Noted():
-                return replace(changed, entries=(*self._entries_without(event.condition), event))
-            case events.Dropped():
-                return replace(changed, entries=self._entries_without(event.condition))
-            case events.Waived():
-                return replace(changed, waived=self.waived | {(event.field, event.value)})
-            case events.Asked(question):
-                open_topic = self.question and self.question.topic
-                topics = (question.topic,) if question and question.topic and question.topic != open_topic else ()
-                proposed = self.proposed_before | {c.meaning for c in (question.conditions if question else ())}
-                return replace(self, question=question, asked=self.asked + topics, proposed_before=proposed)
-            case events.Closed():
-                return replace(changed, closed=self.closed | {event.topic})
-            case events.Declined():
-                return replace(changed, declined=self.declined | {condition.meaning for condition in event.conditions})
-            case events.Presented():
-                mentions = (HomeMention(home, self.turn, position) for position, home in enumerate(event.homes, 1))
-                return replace(self, presented=event.homes, enquired=(), mentions=self._mentions_with(*mentions))
-            case events.Discussed():
-                return replace(self, mentions=self._mentions_with(HomeMention(event.home, self.turn, None)))
-            case events.Enquired():
-                return replace(self, enquired=event.topics)
-            case events.PassedOver():
-                return replace(changed, passed_over=self.passed_over | set(event.homes))
-            case events.Ended():
-                return replace(changed, ended=True, chosen=event.home, question=None)
+            case events.Asked(question, counts):
+                asked = _with(self.asked, question.key) if question and counts else self.asked
+                state = replace(self, question=question, asked=asked)
+                spent = question and question.topic and not state.may_ask(question)
+                return (
+                    replace(state, closed=self.closed | {question.topic})
+                    if spent and question and question.topic
+                    else state
+                )
+            case events.Presented(homes):
+                mentions = _with(self.mentions, *(HomeMention(home, self.turn, n) for n, home in enumerate(homes, 1)))
+                earlier = self.earlier if homes == self.presented else self.presented
+                listed = replace(self, presented=homes, earlier=earlier, presented_for=self.search, mentions=mentions)
+                return replace(listed, focus=homes if len(homes) == 1 else (), enquired=())
+            case events.Discussed(homes, topics):
+                mentions = _with(self.mentions, *(HomeMention(home, self.turn, None) for home in homes))
+                return replace(self, focus=homes, enquired=topics or self.enquired, mentions=mentions)
+            case events.ToCheck():
+                return self if event in self.to_check else replace(self, to_check=(*self.to_check, event))
             case events.Undone():
-                return replace(self.before_last_change or self, language=self.language, turn=self.turn, opening=None)
+                # What the staff were asked to check is no change, so it is not taken back.
+                restored = self.before_last_change or self
+                return replace(restored, language=self.language, turn=self.turn, opening=None, to_check=self.to_check)
             case events.Restarted():
                 return State(self.language, self.turn, opening=self.opening, before_last_change=self.opening)
             case events.Relisted():
-                return State(self.language, self.turn, self.entries, self.waived, asked=self.asked, closed=self.closed)
+                return State(self.language, self.turn, self.facts, self.entries, self.waived, closed=self.closed)
             case _:
-                assert_never(event)
+                return replace(self._changed(event), before_last_change=self.opening)
+
+    def _changed(self, event: Event) -> "State":
+        match event:
+            case events.Learnt(fact):
+                return replace(self, facts=_with(self._facts_without(fact.id), fact))
+            case events.Forgot():
+                return replace(self, facts=self._facts_without(event.fact))
+            case events.Noted():
+                entries = (*self._entries_without(event.condition), event)
+                spent = [entry for entry in entries if entry.status == "rejected"][:-_REMEMBERED]
+                paged = self.paged if event.status in ("proposed", "rejected") else ()
+                return replace(self, entries=tuple(entry for entry in entries if entry not in spent), paged=paged)
+            case events.Dropped():
+                return replace(self, entries=self._entries_without(event.condition), paged=())
+            case events.Waived():
+                return replace(self, waived=self.waived | {(event.field, event.value)})
+            case events.Closed():
+                return replace(self, closed=self.closed | {event.topic})
+            case events.Declined():
+                return replace(self, declined=self.declined | {condition.meaning for condition in event.conditions})
+            case events.Paged():
+                return replace(self, paged=_with(self.paged, *event.homes))
+            case events.Arranged():
+                return replace(self, arranged=event, paged=())
+            case events.Judged(home, verdict):
+                shortlist = _without(self.shortlist, home) + (home,) * (verdict == "kept")
+                rejected = _with(_without(self.rejected, home), *(home,) * (verdict == "rejected"))
+                return replace(self, shortlist=shortlist, rejected=rejected)
+            case events.Viewing() | events.Unbooked():
+                others = tuple(viewing for viewing in self.viewings if viewing.home != event.home)
+                return replace(self, viewings=(*others, event) if isinstance(event, Viewing) else others)
+            case events.Chose():
+                return replace(self, chosen=event.home)
+            case events.Ended():
+                return replace(self, ended=True, question=None)
+        raise AssertionError(event)
 
     def _entries_without(self, condition: Condition) -> tuple[Noted, ...]:
         return tuple(entry for entry in self.entries if entry.condition.meaning != condition.meaning)
 
-    def _mentions_with(self, *mentions: HomeMention) -> tuple[HomeMention, ...]:
-        return (*self.mentions, *mentions)[-_REMEMBERED_MENTIONS:]
+    def _facts_without(self, id_: int) -> tuple[Fact, ...]:
+        return tuple(fact for fact in self.facts if fact.id != id_)
+
+
+def _with(items: tuple[_Item, ...], *more: _Item) -> tuple[_Item, ...]:
+    return (*items, *more)[-_REMEMBERED:]
+
+
+def _without(homes: tuple[int, ...], home: int) -> tuple[int, ...]:
+    return tuple(other for other in homes if other != home)

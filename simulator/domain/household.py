@@ -1,17 +1,13 @@
 """The editable knowledge of what a situation implies, and counting a household by it."""
 
 import re
-from functools import cache
-from pathlib import Path
 from typing import Annotated, NamedTuple
 
 import msgspec
 
+from simulator.domain.editable import load_editable
 from simulator.domain.fields import fields
-from simulator.errors import UserError
 from simulator.language.numbers import kanji_as_digits, normalise
-from simulator.language.text import read_text
-from simulator.paths import bundled, data_folder
 
 _LARGEST_HOUSEHOLD = 20
 
@@ -34,12 +30,11 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def count(self, evidence: str, utterance: str = "") -> Household | None:
         """Who will live there, if the evidence says."""
-        text = kanji_as_digits(normalise(evidence), "人名")
-        text = re.sub(self.ignored, "", text)
+        text = re.sub(self.ignored, "", _plain(evidence))
         partnered, others = bool(re.search(self.partners, text)), self._count_others(text)
         if others == 1 and not partnered and re.search(self.for_another, f"{text} {normalise(utterance)}"):
             return Household(1, 1)
-        total = next((int(match[1]) for pattern in self.totals if (match := re.search(pattern, text))), 0)
+        total = self.total(text)
         if max(1, others + 2 * partnered) <= total <= _LARGEST_HOUSEHOLD:
             # Two of them are a couple, unless they are peers or everyone else has been named.
             couple = total > 1 and (partnered or not (re.search(self.peers, text) or total == others + 1))
@@ -49,6 +44,16 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             partnered = partnered or bool(re.search(self.partners, re.sub(self.ignored, "", normalise(utterance))))
             return Household(1 + partnered + others, 1 + others)
         return Household(1, 1) if re.search(self.alone, text) else None
+
+    def total(self, evidence: str) -> int:
+        """The count of everyone, or 0 if the evidence gives none."""
+        return next((int(match[1]) for pattern in self.totals if (match := re.search(pattern, _plain(evidence)))), 0)
+
+    def named(self, evidence: str) -> Household | None:
+        """The people besides the customer whom the evidence names, and the bedrooms that they add."""
+        text = re.sub(r"\b(?:we|our|us)\b", "", _plain(evidence))
+        others, partner = self._count_others(text), bool(re.search(rf"{self.partners}|\b(?:s?he|her|his)\b", text))
+        return Household(others, others) if others else Household(1, 0) if partner else None
 
     def _count_others(self, text: str) -> int:
         count = 0
@@ -62,6 +67,10 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def area_for(self, people: int) -> int:
         beyond = max(0, people - len(self.floor_area))
         return self.floor_area[people - beyond - 1] + beyond * (self.floor_area[-1] - self.floor_area[-2])
+
+
+def _plain(evidence: str) -> str:
+    return kanji_as_digits(normalise(evidence), "人名")
 
 
 class Also(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -89,14 +98,4 @@ class Implications(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
 
 def implications() -> Implications:
-    """The user's own copy if there is one, else the bundled one."""
-    own = data_folder() / "implications.toml"
-    return _load(own if own.exists() else bundled("implications.toml"))
-
-
-@cache
-def _load(path: Path) -> Implications:
-    try:
-        return msgspec.toml.decode(read_text(path), type=Implications)
-    except (msgspec.DecodeError, re.error) as error:
-        raise UserError(f"{path}: {error}. Mend it, or delete the file to use the bundled one.") from error
+    return load_editable("implications.toml", Implications)

@@ -34,7 +34,7 @@ _MONTHS_AHEAD = {
     "next month|来月|in a month": 1,
     "(?:this|the) month|month.end|今月|月末": 0,
 }
-_WEEKDAYS = "monday|月曜 tuesday|火曜 wednesday|水曜 thursday|木曜 friday|金曜 saturday|土曜 sunday|日曜".split()
+_WEEKDAYS = "monday|月曜 tuesday|火曜 wednesday|水曜 thursday|木曜 friday|金曜 saturday|weekend|土曜|週末|土日 sunday|日曜".split()
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _DURATIONS = {"day|日(?:後|以内)": 1, "week|週間": 7, "month|[かヶケカヵ]月": 30, "year|年(?:後|以内)": 365}
 _PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid|中旬|半ば": 15, "early|上旬|初旬": 10}
@@ -81,7 +81,9 @@ def _relative_date(text: str, today: date) -> date | None:
         return _in_month(today.year, today.month + (int(day[1]) < today.day), int(day[1]))
     for weekday, words in enumerate(_WEEKDAYS):
         if re.search(words, text):
-            return today + timedelta(days=(weekday - today.weekday() - 1) % 7 + 1)
+            weeks = 2 if "再来週" in text else 1 if re.search("next week|来週", text) else 0
+            ahead = 7 * weeks + weekday - today.weekday() if weeks else (weekday - today.weekday() - 1) % 7 + 1
+            return today + timedelta(days=ahead)
     if re.search("next year|来年", text):
         return date(today.year + 1, 1, 1)
     return next((today + timedelta(days=days) for words, days in _DAYS_AHEAD.items() if re.search(words, text)), None)

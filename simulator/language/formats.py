@@ -6,6 +6,7 @@ from datetime import date
 from simulator.language import Language
 
 _SIGNS = {"JPY": "¥", "USD": "$", "GBP": "£", "EUR": "€"}
+_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
 
 
@@ -21,12 +22,20 @@ def money(amount: float, currency: str, language: Language) -> str:
     return f"{_SIGNS[currency]}{figure}" if currency in _SIGNS else f"{figure} {currency}"
 
 
-def day(iso_date: str, language: Language) -> str:
+def day(iso_date: str, language: Language, *, weekday: bool = False) -> str:
     when = date.fromisoformat(iso_date)
     other_year = when.year != date.today().year
     if language == "ja":
-        return f"{when.year}年" * other_year + f"{when.month}月{when.day}日"
-    return f"{when.day} {_MONTHS[when.month - 1]}" + f" {when.year}" * other_year
+        return (
+            f"{when.year}年" * other_year
+            + f"{when.month}月{when.day}日"
+            + f"（{'月火水木金土日'[when.weekday()]}）" * weekday
+        )
+    return (
+        f"{_WEEKDAYS[when.weekday()]} " * weekday
+        + f"{when.day} {_MONTHS[when.month - 1]}"
+        + f" {when.year}" * other_year
+    )
 
 
 def listed(items: Sequence[str], language: Language, *, either: bool = False) -> str:

@@ -1,33 +1,35 @@
-"""A saved conversation as Markdown, as an HTML page, or as lines for a corpus."""
+"""A saved conversation as Markdown, as an HTML page, as lines for a corpus or as a handover note."""
 
 import html
-import re
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from dataclasses import replace
 from itertools import accumulate
 from pathlib import Path
 from typing import Literal
 
 from simulator.conditions import Condition
-from simulator.dialogue.events import Noted, Status, Turn, Undone
+from simulator.dialogue.events import Noted, Status, Undone
 from simulator.dialogue.state import State
+from simulator.dialogue.turn import Turn
 from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.domain.fields import fields
+from simulator.dialogue.wording.homes import HomeWords
 from simulator.domain.highlight import colour_of, stretches
 from simulator.domain.market import Market
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
-from simulator.listings.database import read_market
+from simulator.listings.database import Listings, open_listings, read_market
 from simulator.paths import bundled
+from simulator.saving.handover import as_handover, markdown_text
 from simulator.saving.journal import find_conversation, read_journal
 from simulator.understanding.corpus import Example, format_line
-from simulator.understanding.tagging import Chunk, Mark, Modifier
+from simulator.understanding.tagging import Chunk
+
+Style = Literal["markdown", "html", "corpus", "handover"]
 
 
 def as_markdown(turns: Sequence[Turn], market: Market) -> str:
-    def text(plain: str) -> str:
-        return re.sub(r"([\\`*_\[\]<>|~&!#@:])", r"\\\1", printable(plain))
-
+    text = markdown_text
     state, words, say = _ending(turns, market)
     lines = [f"# {say('title')}", ""]
     for turn in turns:
@@ -89,27 +91,44 @@ def as_corpus(turns: Sequence[Turn]) -> str:
     for index, turn in enumerate(standing):
         if turn.customer is None or turn.reading is None:
             continue
-        verdicts = {c: _verdict(c, standing[index:]) if c.implicit else "stated" for c in turn.reading.conditions}
-        marks = [_mark(condition) for condition, verdict in verdicts.items() if verdict in ("stated", "confirmed")]
-        marks += [Mark(topic.field, "released", (topic.evidence,), topic.value) for topic in turn.reading.released]
-        marks += [Mark(topic.field, "asked", (topic.evidence,), topic.value) for topic in turn.reading.asked]
+        verdicts = {c: _verdict(c, standing[index:]) for c in turn.reading.conditions if c.implicit}
+        confirmed = {
+            (c.field, span) for c, verdict in verdicts.items() if verdict == "confirmed" for span in c.evidence
+        }
+        marks = [m for m in turn.reading.marks if m.mode != "implicit" or (m.field, m.evidence[0]) in confirmed]
         may = frozenset(condition.field for condition, verdict in verdicts.items() if verdict == "proposed")
         chunk = Chunk(turn.agent, turn.customer)
         lines.append(
-            format_line(Example(chunk, tuple(marks), may, turn.reading.answer, turn.reading.act, "conversation"))
+            format_line(Example(chunk, tuple(marks), may, turn.reading.answer, turn.reading.clauses, "conversation"))
         )
     return "\n".join(lines) + "\n"
 
 
-def export_conversation(name: str, style: Literal["markdown", "html", "corpus"]) -> tuple[str, str | None]:
+def export_turns(turns: Sequence[Turn], style: Style, market: Market, listings: Listings | None = None) -> str:
+    """Without the listings that they were drawn from, a handover note gives homes by their reference alone."""
+    if style == "corpus":
+        return as_corpus(turns)
+    if style != "handover":
+        return (as_html if style == "html" else as_markdown)(turns, market)
+    state, words, say = _ending(turns, market)
+
+    def describe(home: int) -> str:
+        return HomeWords(listings, words).summary(listings.home(home)) if listings else say("reference", id=home)
+
+    return as_handover(state, words, describe)
+
+
+def export_conversation(name: str, style: Style) -> tuple[str, str | None]:
     """The text, and a notice if the saved file was damaged."""
     journal, turns, notice = read_journal(find_conversation(name))
-    if style == "corpus":
-        return as_corpus(turns), notice
     own = Path(journal.header.listings) if journal.header.listings else None
     # The listings give only the names of places and the units, so a conversation outlives them.
     market = read_market(own) if own and own.exists() else replace(read_market(), fictional=own is None)
-    return (as_html if style == "html" else as_markdown)(turns, market), notice
+    is_same = own is None or (own.exists() and own.stat().st_mtime_ns == journal.header.listings_changed)
+    if style == "handover" and is_same:
+        with closing(open_listings(own)) as listings:
+            return export_turns(turns, style, market, listings), notice
+    return export_turns(turns, style, market), notice
 
 
 def _ending(turns: Sequence[Turn], market: Market) -> tuple[State, ConditionWords, Phrasebook]:
@@ -142,7 +161,9 @@ def _not_undone(turns: Sequence[Turn]) -> list[Turn]:
 def _verdict(condition: Condition, later: Sequence[Turn]) -> Status:
     """The first word that the customer had on this inference."""
     for event in (event for turn in later for event in turn.events if isinstance(event, Noted)):
-        same = (event.condition.field, event.condition.evidence) == (condition.field, condition.evidence)
+        same = event.condition.field == condition.field and not {*event.condition.evidence}.isdisjoint(
+            condition.evidence
+        )
         if (
             same
             and event.status != "proposed"
@@ -150,17 +171,3 @@ def _verdict(condition: Condition, later: Sequence[Turn]) -> Status:
         ):
             return event.status
     return "proposed"
-
-
-def _mark(condition: Condition) -> Mark:
-    field = fields().get(condition.field)
-    named = field is not None and condition.value in field.values
-    counted = isinstance(condition.value, int | float) and (not condition.implicit or condition.field == "floor_plan")
-    holds: dict[Modifier, bool] = {
-        "nice": condition.strength == "nice",
-        "not": condition.op == "!=",
-        "or": bool(condition.group),
-    }
-    modifiers = frozenset(name for name, applies in holds.items() if applies)
-    value = str(condition.value) if named or counted else None
-    return Mark(condition.field, "implicit" if condition.implicit else "explicit", condition.evidence, value, modifiers)

@@ -3,19 +3,25 @@
 import os
 import secrets
 from collections.abc import Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import suppress
 from datetime import datetime
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 import msgspec
+from msgspec.structs import replace
 
-from simulator.dialogue.events import Turn
+from simulator.dialogue.turn import Turn
 from simulator.errors import UserError
 from simulator.language.text import printable
 from simulator.paths import data_folder, private_folder
+from simulator.saving.migration import Migration
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _FOLDER = "conversations"
+# Python waits for it at exit.
+_FLUSHER = ThreadPoolExecutor(1, "sasshi-flush")
 
 
 class Header(msgspec.Struct, frozen=True, kw_only=True):
@@ -32,6 +38,11 @@ class _Line(msgspec.Struct, frozen=True):
     turn: Turn
 
 
+class _OldLine(msgspec.Struct, frozen=True):
+    number: int
+    turn: dict[str, Any]
+
+
 class _Version(msgspec.Struct, frozen=True):
     format: Literal["sasshi-conversation"]
     version: int
@@ -46,6 +57,7 @@ class Journal:
     def __init__(self, header: Header, path: Path | None = None, turns: int = 0, size: int = 0) -> None:
         self.header, self.path = header, path
         self._turns, self._size = turns, size
+        self._flushed: Future[None] | None = None
 
     def save(self, turns: Sequence[Turn]) -> None:
         """Saves the turns that are not saved yet. After an OSError, such as a full disk, the next call tries again."""
@@ -53,6 +65,14 @@ class Journal:
             if not self._append(_encode(turns, self._turns)):
                 self._start_anew(msgspec.json.encode(self.header) + b"\n" + _encode(turns, 0))
             self._turns = len(turns)
+            self._flush()
+
+    def _flush(self) -> None:
+        """Forces the file on to the disk without holding up the reply. A failure is raised by the next save."""
+        assert self.path
+        earlier, self._flushed = self._flushed, _FLUSHER.submit(_force_to_disk, self.path)
+        if earlier and earlier.done():
+            earlier.result()
 
     def _append(self, lines: bytes) -> bool:
         if self.path is None or not self.path.exists() or self.path.stat().st_size != self._size:
@@ -72,6 +92,17 @@ class Journal:
         finally:
             draft.unlink(missing_ok=True)
         self.path, self._size = path, len(content)
+
+
+def _force_to_disk(path: Path) -> None:
+    # A new file's name is safe only once its folder is, which Windows neither needs nor allows.
+    for target, flags in [(path, os.O_RDWR), (path.parent, os.O_RDONLY)][: 1 + (os.name == "posix")]:
+        with suppress(FileNotFoundError):
+            descriptor = os.open(target, flags)
+            try:
+                os.fsync(descriptor)
+            finally:
+                os.close(descriptor)
 
 
 def _encode(turns: Sequence[Turn], start: int) -> bytes:
@@ -100,20 +131,34 @@ def read_journal(path: Path) -> tuple[Journal, list[Turn], str | None]:
     first, *lines = path.read_bytes().splitlines(keepends=True) or [b""]
     header = _read_header(path, first.removeprefix(b"\xef\xbb\xbf"))
     turns: list[Turn] = []
-    size, notice = len(first), None
+    size, notice, migration = len(first), None, Migration() if header.version == 1 else None
     for place, line in enumerate(lines, 2):
         try:
-            saved = msgspec.json.decode(line, type=_Line) if line.strip() else None
-        except (msgspec.DecodeError, UnicodeDecodeError):
+            saved = _decode(line, migration, len(turns)) if line.strip() else None
+        except (msgspec.DecodeError, ValueError):
             notice = (
                 f"{path}:{place}: this line is damaged, so the conversation is read up to it. The file is unchanged."
             )
             break
-        # A repeated number is a turn of another copy, which has since moved to its own file.
-        if saved and saved.number == len(turns):
-            turns.append(saved.turn)
+        if saved:
+            turns.append(saved)
             size += len(line) * line.endswith(b"\n")
-    return Journal(header, path, len(turns), size), turns, notice
+    # A file of an earlier format is left as it is, and the conversation goes on in a new one.
+    journal = (
+        Journal(replace(header, version=FORMAT_VERSION), None, len(turns))
+        if migration
+        else Journal(header, path, len(turns), size)
+    )
+    return journal, turns, notice
+
+
+def _decode(line: bytes, migration: Migration | None, expected: int) -> Turn | None:
+    """None for a repeated number, which is a turn of another copy that has since moved to its own file."""
+    if migration:
+        old = msgspec.json.decode(line, type=_OldLine)
+        return migration.turn(old.turn) if old.number == expected else None
+    saved = msgspec.json.decode(line, type=_Line)
+    return saved.turn if saved.number == expected else None
 
 
 def opening_words(path: Path) -> str:

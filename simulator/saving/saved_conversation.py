@@ -4,6 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
 
+from msgspec.structs import replace
+
 from simulator.dialogue.conversation import Conversation
 from simulator.language import Language
 from simulator.listings.database import open_listings
@@ -30,12 +32,18 @@ class SavedConversation:
 
     def anew(self, language: Language) -> "SavedConversation":
         """A new conversation with the same model and listings."""
-        conversation = Conversation(self.conversation.model, self.conversation.shortlist.listings, language)
+        conversation = Conversation(self.conversation.model, self.conversation.listings, language)
         return SavedConversation(conversation, Journal(self.journal.header), self.model)
 
     def use_model(self, name: str) -> None:
         """For the turns to come."""
         self.conversation.model, self.model = load_model(name), name
+        if self.journal.header.model != _saved_name(name):
+            self.journal = Journal(replace(self.journal.header, model=_saved_name(name)))
+
+
+def _saved_name(model: str) -> str:
+    return model if model in MODEL_KINDS else str(Path(model).resolve())
 
 
 def begin_sitting(
@@ -56,7 +64,7 @@ def begin_sitting(
         homes = open_listings(listings)
     conversation = Conversation(loading.result(), homes, language or "en", turns=turns)
     header = Header(
-        model=model if model in MODEL_KINDS else str(Path(model).resolve()),
+        model=_saved_name(model),
         listings=str(listings.resolve()) if listings else None,
         listings_changed=listings.stat().st_mtime_ns if listings else None,
     )

@@ -21,7 +21,7 @@ class Checkpoint:
     def __init__(self, job: Job, *parts: Stateful) -> None:
         self._path = job.folder / "checkpoint.pt"
         self._parts = parts
-        settings = [str((job.seed, job.epochs, job.vectors)), *map(format_line, job.examples)]
+        settings = [str((job.seed, job.epochs, job.vectors, job.encoder)), *map(format_line, job.examples)]
         self._run = hashlib.sha256("\n".join(settings).encode(errors="replace")).hexdigest()
 
     def resume(self) -> int:

@@ -3,8 +3,11 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
 from simulator.understanding.corpus import Example
+
+EncoderSize = Literal["large", "small"]
 
 
 @dataclass(frozen=True)
@@ -21,3 +24,5 @@ class Job:
     report: Callable[[int, int], None] = lambda done, total: None
     #: Whether to tune the SVM's threshold and the RCNN's λ as the paper does, rather than take the paper's.
     tune: bool = False
+    #: Which pretrained encoder the neural model starts from.
+    encoder: EncoderSize = "large"

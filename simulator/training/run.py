@@ -12,6 +12,7 @@ from simulator.training.corpus.loading import condition_fields
 from simulator.training.job import Job
 from simulator.understanding.corpus import Example
 from simulator.understanding.models.loading import Manifest, ModelKind, read_manifest
+from simulator.understanding.tagging import NUMBER
 
 #: Holds the checkpoint and the new weights, inside the model's folder, until training has ended well.
 WORKSHOP = ".training"
@@ -52,13 +53,19 @@ def train_model(kind: ModelKind, job: Job) -> None:
         raise UserError("No chunk of the training split is labelled with a field. Give --corpus more labelled chunks.")
     workshop = job.folder / WORKSHOP / kind
     workshop.mkdir(parents=True, exist_ok=True)
-    trainer(replace(job, examples=[_with_evidence(example) for example in job.examples], folder=workshop))
-    Manifest(kind, job.seed, sorted({example.batch for example in job.examples})).save(workshop)
+    examples = [_with_evidence(example) for example in job.examples]
+    if kind != "neural":
+        examples = [_as_in_the_paper(example) for example in examples if example.covers is None]
+    trainer(replace(job, examples=examples, folder=workshop))
+    Manifest(kind, job.seed, sorted({example.batch for example in examples})).save(workshop)
+    outdated = {path.name for path in job.folder.glob("encoder*.data")} - {path.name for path in workshop.iterdir()}
     try:
         _move_up(workshop, job.folder)
     except KeyboardInterrupt:
         _move_up(workshop, job.folder)  # half old and half new would be no model at all
         raise
+    for name in outdated:
+        (job.folder / name).unlink()
     workshop.rmdir()
     if not any(workshop.parent.iterdir()):
         workshop.parent.rmdir()
@@ -71,6 +78,12 @@ def _move_up(workshop: Path, folder: Path) -> None:
 
 def _with_evidence(example: Example) -> Example:
     """A label without evidence rests on all that the customer said."""
-    whole = (example.chunk.span("customer", 0, len(example.chunk.customer)),)
+    whole = (example.chunk.whole,)
     marks = tuple(msgspec.structs.replace(mark, evidence=mark.evidence or whole) for mark in example.marks)
+    return msgspec.structs.replace(example, marks=marks)
+
+
+def _as_in_the_paper(example: Example) -> Example:
+    """The paper's models find fields. A denial implies none, and words that point at a home name none."""
+    marks = tuple(mark for mark in example.marks if mark.mode not in ("withdrawn", "pointing") and mark.field != NUMBER)
     return msgspec.structs.replace(example, marks=marks)

@@ -33,9 +33,11 @@ class ConditionWords:
     def describe(self, condition: Condition) -> str:
         """A few words: "rent up to ¥90,000"."""
         field, key = condition.field, f"{condition.field} {condition.op}"
+        key += " fees" if condition.with_fees else " place" if condition.place and field == "station_walk" else ""
         if feature := self.feature(field, condition.value):
             words = self._say("feature !=", value=feature) if condition.op == "!=" else feature
         elif condition.value is None:
+            field += " fees" * condition.with_fees
             words = self._say(f"{field} ?") if f"{field} ?" in self._say else self.field(field)
         elif field == "building_age" and condition.value == 0:
             words = self._say("brand_new")
@@ -47,11 +49,18 @@ class ConditionWords:
 
     def describe_all(self, conditions: Sequence[Condition]) -> str:
         """A list in which alternatives stand together."""
-        groups: dict[object, list[str]] = {}
+        groups: dict[object, list[Condition]] = {}
         for condition in conditions:
-            groups.setdefault(condition.group or condition.meaning, []).append(self.describe(condition))
-        items = [formats.listed(group, self.language, either=True) for group in groups.values()]
-        return ("、" if self.language == "ja" else ", ").join(items)
+            groups.setdefault(condition.group or condition.meaning, []).append(condition)
+        return ("、" if self.language == "ja" else ", ").join(map(self._alternatives, groups.values()))
+
+    def _alternatives(self, group: Sequence[Condition]) -> str:
+        first = group[0]
+        if len(group) > 1 and all(c.field == first.field in ("area", "nearest_station") for c in group):
+            names = [self.place(str(condition.value), first.field) for condition in group]
+            joined = "・".join(names) if self.language == "ja" else formats.listed(names, "en", either=True)
+            return self.describe(first.but(value=joined))
+        return formats.listed([self.describe(condition) for condition in group], self.language, either=True)
 
     def wish(self, condition: Condition) -> str:
         """An English noun phrase, or a Japanese modifier of 物件."""
@@ -82,6 +91,9 @@ class ConditionWords:
 
     def place(self, name: str, field: str = "area") -> str:
         known = self.market.places.named(name, KINDS_OF_FIELD[field])
+        if known and known.kind == "station" and known.en == "Tokyo" and field != "nearest_station":
+            # The city's name would mislead, so a district keeps its own and the station says that it is one.
+            return printable(name) if name in known.aliases else self._say("station", value=known.name(self.language))
         return printable(known.name(self.language) if known else name)
 
     def _fill(self, key: str, condition: Condition) -> str:

@@ -6,7 +6,7 @@ import msgspec
 
 from simulator.conditions import Span, Speaker
 from simulator.understanding.corpus import Example
-from simulator.understanding.tagging import Act, Answer, Chunk, Mark, Mode
+from simulator.understanding.tagging import Answer, Chunk, Mark, Mode, TurnAct, over_the_turn
 
 _Index = Annotated[int, msgspec.Meta(ge=0)]
 _Name = Annotated[str, msgspec.Meta(pattern=r"^[^=]*[^=\s][^=]*$")]
@@ -44,7 +44,7 @@ class _Record(msgspec.Struct):
     profile: str | int | None = None
     may: frozenset[str] = frozenset()
     answer: Answer | None = None
-    act: Act | None = None
+    act: TurnAct | None = None
 
 
 class _Placed(NamedTuple):
@@ -81,7 +81,9 @@ def parse_record(line: str, file_name: str, number: int) -> Example:
     )
     batch = f"{file_name}#line{number}" if record.dialogue is None else f"dialogue {record.dialogue}"
     profile = "" if record.profile is None else str(record.profile)
-    return Example(Chunk(**said), marks, record.may, record.answer, record.act, batch=batch, profile=profile)
+    chunk = Chunk(**said)
+    shifts, clauses = over_the_turn(chunk, record.act)
+    return Example(chunk, marks + shifts, record.may, record.answer, clauses, batch=batch, profile=profile)
 
 
 def _span(evidence: _Evidence, placed: list[_Placed]) -> Span:

@@ -14,8 +14,9 @@ from simulator.errors import UserError
 from simulator.language.text import read_text
 from simulator.paths import bundled
 from simulator.training.corpus.dialogues import parse_record
+from simulator.training.corpus.public import find_reader
 from simulator.understanding.corpus import Example, parse_line
-from simulator.understanding.interpreter import LONGEST_TURN
+from simulator.understanding.tagging import LONGEST_TURN
 
 Protocol = Literal["default", "paper"]
 #: Names the bundled corpus among a user's paths.
@@ -40,6 +41,9 @@ def load_split(paths: Sequence[Path] = (), seed: int = 0, protocol: Protocol = "
     theirs: list[Example] = []
     for path, name in _named_files(paths or [BUNDLED]).items():
         (ours if _is_bundled(path) else theirs).extend(read_file(path, name))
+    # A public set labels too little to be tested on.
+    public = [example for example in theirs if example.covers is not None and protocol != "paper"]
+    theirs = [example for example in theirs if example.covers is None]
     held_out = _listed_batches({example.batch for example in ours})
     if not held_out and len({example.batch for example in theirs}) == 1:
         theirs = _cut_into_runs(theirs)
@@ -48,7 +52,8 @@ def load_split(paths: Sequence[Path] = (), seed: int = 0, protocol: Protocol = "
     if not examples:
         wanted = "chunk with an implicit condition" if protocol == "paper" else "labelled chunk"
         raise UserError(f"{', '.join(map(str, paths))}: there is no {wanted}. The formats are in docs/corpus.md.")
-    return Split([e for e in examples if e.batch not in held_out], [e for e in examples if e.batch in held_out])
+    train = [example for example in examples if example.batch not in held_out]
+    return Split(train + public, [example for example in examples if example.batch in held_out])
 
 
 def development_split(examples: Sequence[Example], seed: int) -> tuple[str, Split]:
@@ -69,9 +74,21 @@ def condition_fields(example: Example) -> set[str]:
     return {mark.field for mark in example.marks if mark.is_condition}
 
 
+def batches_with_turn_labels(examples: Sequence[Example]) -> set[str]:
+    """A batch that never labels an answer or an act says nothing about them."""
+    return {example.batch for example in examples if example.answer or example.act}
+
+
 def read_file(path: Path, name: str) -> Iterator[Example]:
     """The file's chunks. Their batch is `name`, or a dialogue within it."""
-    lines = [(n, line) for n, line in enumerate(re.split(r"\r\n?|\n", read_text(path)), 1) if _has_content(line)]
+    text = read_text(path)
+    if reader := find_reader(text):
+        try:
+            yield from reader(text, name)
+        except (KeyError, TypeError, ValueError) as error:
+            raise UserError(f"{path}: this public set is damaged ({error!r}). Download it again.") from error
+        return
+    lines = [(n, line) for n, line in enumerate(re.split(r"\r\n?|\n", text), 1) if _has_content(line)]
     is_json = path.suffix.lower() in (".json", *_SUFFIXES[1:]) or all(line.startswith("{") for _, line in lines)
     for number, line in lines:
         try:

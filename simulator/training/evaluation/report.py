@@ -5,7 +5,7 @@ from typing import Literal, NamedTuple
 
 import msgspec
 
-from simulator.training.corpus.loading import condition_fields
+from simulator.training.corpus.loading import batches_with_turn_labels, condition_fields
 from simulator.training.evaluation import measures
 from simulator.training.evaluation.measures import Overlap, mean, ratio
 from simulator.understanding.corpus import Example
@@ -107,8 +107,7 @@ class Evaluation:
             self._decisions += _decisions(model, example, tagging)
             if report:
                 report(len(self._tagged), len(test))
-        # A batch that never labels an answer or an act says nothing about them.
-        labelled = {example.batch for example in test if example.answer or example.act}
+        labelled = batches_with_turn_labels(test)
         self._turns = [(example, tagging) for example, tagging in self._tagged if example.batch in labelled]
 
     def fields(self) -> set[str]:

@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import onnx
 from numpy.typing import NDArray
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto, external_data_helper, helper, numpy_helper
 
 # Seven bits, because processors without VNNI saturate on eight.
 _WEIGHT_LEVELS, _EMBEDDING_LEVELS = 63, 127
 _FUSED = "com.microsoft"
+_SMALL_TENSOR, _FILE_BYTES = 1024, 45_000_000
 
 
 class _Graph:
@@ -44,8 +45,10 @@ class _Graph:
 def export(tagger: Any, path: Path) -> None:
     """The graph takes one window of `ids` and `segments`, and gives the logits `tokens` and `turn`."""
     graph = _Graph()
-    states = _embed(graph, tagger.encoder.embeddings)
-    for layer in tagger.encoder.encoder.layer:
+    states = _embed(graph, tagger)
+    for layer in (*tagger.frozen, *tagger.tuned):
+        if layer is tagger.tuned[0]:
+            states = graph.op("Add", states, graph.op("Gather", tagger.sides.weight, "segments"))
         attention, output = layer.attention.self, layer.attention.output
         projections = [graph.linear(states, part) for part in (attention.query, attention.key, attention.value)]
         heads = graph.op("MultiHeadAttention", *projections, num_heads=attention.num_attention_heads, domain=_FUSED)
@@ -63,21 +66,29 @@ def export(tagger: Any, path: Path) -> None:
     outputs = [helper.make_tensor_value_info(name, TensorProto.FLOAT, None) for name in ("tokens", "turn")]
     operator_sets = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
     body = helper.make_graph(graph.nodes, "tagger", inputs, outputs, graph.constants)
-    # Weights in a file of their own are mapped and not copied, which saves 30 MB. onnx would append to an old one.
-    weights = path.with_suffix(".data")
-    weights.unlink(missing_ok=True)
-    model = helper.make_model(body, opset_imports=operator_sets, ir_version=9)
-    onnx.save(model, path, save_as_external_data=True, location=weights.name)
+    _save(helper.make_model(body, opset_imports=operator_sets, ir_version=9), path)
 
 
-def _embed(graph: _Graph, embeddings: Any) -> str:
-    rows, scales = _quantise(_array(embeddings.word_embeddings.weight), _EMBEDDING_LEVELS)
+def _save(model: Any, path: Path) -> None:
+    """Weights in files of their own are mapped and not copied. There are several, as git hosts refuse large ones."""
+    # onnx would append to an old file.
+    for old in path.parent.glob(f"{path.stem}-*.data"):
+        old.unlink()
+    written = 0
+    for tensor in model.graph.initializer:
+        if len(tensor.raw_data) > _SMALL_TENSOR:
+            external_data_helper.set_external_data(tensor, f"{path.stem}-{written // _FILE_BYTES + 1}.data")
+            written += len(tensor.raw_data)
+    onnx.save(model, path)
+
+
+def _embed(graph: _Graph, tagger: Any) -> str:
+    rows, scales = _quantise(_array(tagger.words), _EMBEDDING_LEVELS)
     words = graph.op("Cast", graph.op("Gather", rows, "ids"), to=TensorProto.FLOAT)
     words = graph.op("Mul", words, graph.op("Gather", scales, "ids"))
     length = graph.op("Shape", "ids", start=1)
-    positions = graph.op("Slice", embeddings.position_embeddings.weight[:128], np.array([0]), length)
-    sides = graph.op("Gather", embeddings.token_type_embeddings.weight, "segments")
-    return graph.add_and_normalise(words, graph.op("Add", sides, positions), embeddings.LayerNorm)
+    positions = graph.op("Slice", tagger.positions[None], np.array([0]), length, np.array([1]))
+    return graph.add_and_normalise(words, positions, tagger.norm)
 
 
 def _array(value: Any) -> NDArray[Any]:

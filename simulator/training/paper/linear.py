@@ -11,6 +11,7 @@ from sklearn.exceptions import ConvergenceWarning
 from sklearn.preprocessing import MultiLabelBinarizer
 from sklearn.svm import LinearSVC
 
+from simulator.training.corpus.loading import batches_with_turn_labels
 from simulator.understanding.corpus import Example
 from simulator.understanding.models.linear import Linear
 from simulator.understanding.models.paper_base import MODIFIERS, mode_features, turn_features
@@ -63,8 +64,7 @@ def marked_fields(examples: Iterable[Example]) -> list[str]:
 
 def train_conversational(examples: Sequence[Example], words: Sequence[Words], folder: Path, seed: int) -> None:
     """Writes what `ConversationalModel` loads. No evidence span is read."""
-    # A batch that never labels an answer or an act says nothing about them.
-    labels_turns = {example.batch for example in examples if example.answer or example.act}
+    labels_turns = batches_with_turn_labels(examples)
     turns, modes, values = list[_Answered](), list[_Answered](), list[_Answered]()
     for example, said in zip(examples, words, strict=True):
         features = turn_features(said)

@@ -47,11 +47,11 @@ def _from_encoder(wanted: list[str]) -> dict[str, Floats]:
     from tokenizers import Tokenizer
     from transformers import AutoModel
 
-    from simulator.training.neural.fit import ENCODER
+    from simulator.training.neural.network import RECIPES
     from simulator.training.neural.vocabulary import cut_vocabulary
 
-    tokenizer, rows = cut_vocabulary(Tokenizer.from_pretrained(ENCODER), wanted)
-    embeddings = AutoModel.from_pretrained(ENCODER).get_input_embeddings().weight.detach()[rows].numpy()
+    tokenizer, rows = cut_vocabulary(Tokenizer.from_pretrained(RECIPES["small"].name), wanted)
+    embeddings = AutoModel.from_pretrained(RECIPES["small"].name).get_input_embeddings().weight.detach()[rows].numpy()
     ids_by_piece = tokenizer.get_vocab()
     words = list(dict.fromkeys([*wanted, *_whole_words(sorted(ids_by_piece, key=ids_by_piece.__getitem__))]))
     pieces = [

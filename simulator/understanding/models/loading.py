@@ -13,7 +13,7 @@ from simulator.understanding.tagging import Model
 
 ModelKind = Literal["neural", "svm", "rcnn"]
 MODEL_KINDS: tuple[ModelKind, ...] = get_args(ModelKind)
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 _CLASSES = {"neural": "NeuralModel", "svm": "SvmModel", "rcnn": "RcnnModel"}
 
 

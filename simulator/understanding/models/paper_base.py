@@ -14,7 +14,7 @@ from typing import Any, NamedTuple
 from simulator.conditions import Span
 from simulator.understanding.models.linear import Linear
 from simulator.understanding.models.words import NUMBER, PROPER_NOUN, Words, words_of
-from simulator.understanding.tagging import Chunk, Mark, Modifier, Tagging
+from simulator.understanding.tagging import UNSCORED, Chunk, Mark, Modifier, Tagging, over_the_turn
 
 #: `or` is left out: alternatives are separate marks, and these models give one mark a field.
 MODIFIERS: tuple[Modifier, ...] = ("nice", "not")
@@ -78,14 +78,15 @@ class ConversationalModel(ABC):
             for index in found:
                 field = self.fields[index]
                 # The agent has to quote something.
-                evidence = words.spans(judgement.evidence(index)) or (chunk.span("customer", 0, len(chunk.customer)),)
+                evidence = words.spans(judgement.evidence(index)) or (chunk.whole,)
                 manner = self._modes.margins(mode_features(words, features, field))
                 mode, modifiers = self._modes.best("mode", manner), frozenset(self._modes.all("modifier", manner))
                 for value in self._likely_values(field, values):
                     marks.append(Mark(field, mode, evidence, value, modifiers, round(scores[field], 3)))
         turn = self._turns.margins(features)
         answer = self._turns.best("answer", turn) if words.turn else None
-        return Tagging(tuple(marks), answer, self._turns.best("act", turn), scores)
+        shifts, clauses = over_the_turn(chunk, self._turns.best("act", turn), UNSCORED)
+        return Tagging((*marks, *shifts), answer, clauses, scores)
 
     def evidence(self, chunk: Chunk, field: str) -> tuple[Span, ...]:
         """The words that it would give for a field, even one that it does not find."""

@@ -13,7 +13,6 @@ from simulator.understanding.values.evidence import Evidence
 
 _TIMES_A_MONTH = {"hour": 160, "day": 21, "week": 52 / 12, "year": 1 / 12}
 _NEGATIVE = re.compile(r"n't|\b(?:no|not|nothing|too|out|if)\b|struggl|stretch|ない|ません|無理|厳し|きつ|嫌|困")
-_BUDGET = re.compile(r"budget|up to|afford|at most|\bmax|予算|まで|以内|限度|上限|出せ")
 _INCOME = re.compile(
     r"earn|\bmak(?:e|ing)|salary|income|take.home|bring (?:in|home)|paid|pension|stipend|wage|allowance|\bget\b|\bon\b"
     r"|手取|収|給|年金|年俸|仕送|稼"
@@ -29,10 +28,9 @@ class BudgetReader:
     def conditions(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         amounts = [self._in_full(amount, bare.field) for amount in evidence.quantities("money") if amount.high]
         is_income = bool(_INCOME.search(evidence.clause))
-        # A figure that is called a budget was said outright, whatever the model made of it.
-        if amounts and (not bare.implicit or (_BUDGET.search(evidence.clause) and not is_income)):
+        if amounts and not bare.implicit:
             for amount in amounts:
-                yield from self._from_budget(amount, evidence, bare.but(implicit=False))
+                yield from self._from_budget(amount, evidence, bare)
             return
         bare, means = bare.but(op="<="), next((a for a in amounts if a.unit == "money" or a.period), None)
         if means and bare.field == "rent" and is_income:
@@ -41,6 +39,13 @@ class BudgetReader:
             yield bare.but(value=plain(means.high), currency=self.market.currency_meant(means.currency))
         else:
             yield bare
+
+    def change(self, evidence: Evidence) -> float | None:
+        """The amount in "10k less" or "another 5", which drops its thousands as budgets do."""
+        for amount in evidence.quantities("money")[:1]:
+            is_short = not amount.scaled and amount.high < 100 and self.market.currency == "JPY"
+            return amount.high * (1 if not is_short else 10_000 if self.language == "ja" else 1000)
+        return None
 
     def _from_budget(self, amount: Quantity, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         currency = self.market.currency_meant(amount.currency)

@@ -7,25 +7,22 @@ from dataclasses import dataclass
 from datetime import date
 from functools import cached_property
 
-from msgspec.structs import replace
-
-from simulator.conditions import Condition, Value
+from simulator.conditions import Condition, Span, Value
 from simulator.domain.fields import fields
 from simulator.domain.household import Household, Implications
 from simulator.domain.market import Market
 from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language import Language
 from simulator.language.dates import read_date
-from simulator.language.quantities import SQUARE_FOOT, layouts
+from simulator.language.quantities import SQUARE_FOOT, layouts, quantities
 from simulator.language.text import fold
 from simulator.understanding.tagging import Chunk, Mark
 from simulator.understanding.values.bounds import bounded, plain, times
 from simulator.understanding.values.budgets import BudgetReader
 from simulator.understanding.values.evidence import Evidence
-from simulator.understanding.values.place_names import place_names
+from simulator.understanding.values.place_names import field_of_name, known_names, place_names
 
 _WALKING_METRES_A_MINUTE = 80
-_TENURE_OUTRIGHT = {"buy": r"\bbuy|purchas|購入|買[ういお]", "rent": r"\brent(?:al|ing)?\b|\blease|賃貸|借り"}
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
 
 
@@ -42,23 +39,30 @@ class ValueReader:
 
     def conditions(self, mark: Mark) -> list[Condition]:
         evidence = self._evidence(mark)
-        mark = _put_right(mark, fold(evidence.words))
         bare = Condition(mark.field, implicit=mark.mode == "implicit", score=mark.score, evidence=mark.evidence)
         if "nice" in mark.modifiers and not bare.implicit:
             bare = bare.but(strength="nice")
         found = list(_READERS.get(mark.field, ValueReader._named)(self, evidence, bare))
-        if (
-            ("not" in mark.modifiers or evidence.is_refused)
-            and not bare.implicit
-            and mark.value not in self.rules.remedies
-        ):
+        if "not" in mark.modifiers and not bare.implicit and mark.value not in self.rules.remedies:
             return [condition.but(op="!=") if condition.op == "=" else condition for condition in found]
         return found
 
     def known_places(self, mark: Mark) -> list[str]:
-        kinds = KINDS_OF_FIELD.get(mark.field)
-        mentions = self.market.places.mentioned(self._evidence(mark).words, kinds, typos=False) if kinds else []
-        return [mention.place.name(self.language) for mention in mentions]
+        return self.places_in(self._evidence(mark).words, mark.field) if mark.field in KINDS_OF_FIELD else []
+
+    def places_in(self, text: str, field: str = "commute") -> list[str]:
+        return known_names(text, KINDS_OF_FIELD[field], self.market.places, self.language)
+
+    def clause_around(self, span: Span) -> str:
+        """As far as the punctuation on each side."""
+        return Evidence(Mark("", "explicit", (span,)), self.chunk, ()).clause
+
+    def amount(self, mark: Mark) -> float | None:
+        """How far a shift goes, if it says."""
+        evidence = self._evidence(mark)
+        if mark.field in ("rent", "price"):
+            return self._budgets.change(evidence)
+        return next((found.high for found in quantities(evidence.words)), None)
 
     @cached_property
     def household(self) -> Household | None:
@@ -79,6 +83,9 @@ class ValueReader:
 
     def _place(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         surely = not (evidence.mark.value or bare.implicit or bare.field == "distance_to_place")
+        if bare.field in ("area", "nearest_station", "railway_line") and not evidence.mark.value:
+            # The name says what kind of place it is.
+            bare = bare.but(field=field_of_name(evidence.words, bare.field))
         names = place_names(evidence.words, bare.field, self.market.places, self.language, surely=surely)
         yield from [bare.but(value=name) for name in names] or [bare.but(value=evidence.mark.value)]
 
@@ -92,7 +99,12 @@ class ValueReader:
         limit: Value = self.rules.defaults.get(bare.field)
         for found in [] if bare.implicit else evidence.quantities("minutes", "metres")[:1]:
             limit = math.ceil(found.high / _WALKING_METRES_A_MINUTE) if found.unit == "metres" else plain(found.high)
-        yield bare.but(op="<=", value=limit)
+        stations = (
+            [] if bare.implicit else self.places_in(self.clause_around(evidence.mark.evidence[0]), "nearest_station")
+        )
+        to_one = len(stations) == 1 and self.market.places.named(stations[0], ("station",))
+        is_to_it = to_one and not any(mark.field == "area" for mark in self.marks)
+        yield bare.but(op="<=", value=limit, place=stations[0] if is_to_it else None)
 
     def _age(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         is_new = evidence.mark.value == "0" or _BRAND_NEW.search(fold(evidence.words))
@@ -137,7 +149,21 @@ class ValueReader:
         yield from bounded(bare, areas, ">=")
 
     def _money(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        return BudgetReader(self.market, self.language, self.rules.rent_share_of_income).conditions(evidence, bare)
+        return self._budgets.conditions(evidence, bare)
+
+    @property
+    def _budgets(self) -> BudgetReader:
+        return BudgetReader(self.market, self.language, self.rules.rent_share_of_income)
+
+    def _floor(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        floors = [found for found in evidence.quantities("floors") if found.unit and found.high < 200][:1]
+        named = evidence.mark.value and not evidence.mark.value.isdigit()
+        # "Not the first floor" and "the 2nd floor and up" are the named value; "the 5th and up" is not.
+        is_named = floors and named and (floors[0].high == 1 or (floors[0].high == 2 and floors[0].bound == ">="))
+        if floors and not bare.implicit and not is_named:
+            yield from bounded(bare, floors, "=")
+        else:
+            yield bare.but(value=evidence.mark.value if named else None)
 
 
 _READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condition]]] = {
@@ -147,20 +173,9 @@ _READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condit
     "building_age": ValueReader._age,
     "available_date": ValueReader._date,
     "bathroom": ValueReader._bathroom,
+    "room_placement": ValueReader._floor,
     "floor_plan": ValueReader._floor_plan,
     "floor_area": ValueReader._floor_area,
     "rent": ValueReader._money,
     "price": ValueReader._money,
 }
-
-
-def _put_right(mark: Mark, words: str) -> Mark:
-    """Where the words themselves settle the field or the mode, they outrank the model."""
-    if mark.field in ("area", "railway_line") and not mark.value:
-        if re.search(r"線|\bline\b", words):
-            return replace(mark, field="railway_line")
-        if re.search(r"[区市]$|\bward\b", words):
-            return replace(mark, field="area")
-    if mark.field == "tenure" and mark.value in _TENURE_OUTRIGHT and re.search(_TENURE_OUTRIGHT[mark.value], words):
-        return replace(mark, mode="explicit")
-    return mark

@@ -10,12 +10,6 @@ from simulator.language.text import fold
 from simulator.understanding.tagging import Chunk, Mark
 
 _CLAUSE_END = re.compile(r"[,，.](?!\d)|[;!?。；！？]|、(?![\d０-９一二三四五六七八九])|\bbut\b")
-_REFUSING = (
-    r"\b(?:(?:any\w+|everywhere) but|except|other than|apart from|avoid|not|hate|dislike|(?:don'?t|do not) like)"
-    r"(?: (?:for|in|on|near|the|an?|living))* "
-)
-_REFUSED = re.compile(r"[^、。で]+?(?:以外|を除|[はを]避け|[はが](?:嫌|いや|苦手))")
-_DOUBLY_NEGATIVE = re.compile(r"\b(?:without|nothing|nowhere|why|if|wouldn't)\b|ない|なし|以外[はだあ]")
 _NUMBER_CHARACTERS = "0123456789０１２３４５６７８９一二三四五六七八九十百千万億"
 
 
@@ -29,16 +23,6 @@ class Evidence:
     @property
     def words(self) -> str:
         return " ".join(span.text for span in self.mark.evidence)
-
-    @property
-    def is_refused(self) -> bool:
-        """Whether the words plainly refuse it. A missed refusal turns a wish into its opposite, so the model is not all."""
-        span = self.mark.evidence[0]
-        text = self.chunk.text(span.speaker)
-        before, onward = fold(text[: span.start]), fold(text[span.start : span.end + 12])
-        if _DOUBLY_NEGATIVE.search(before[-24:] + onward):
-            return False
-        return bool(re.search(f"{_REFUSING}$", before) or re.match(_REFUSING, onward) or _REFUSED.match(onward))
 
     @cached_property
     def clause(self) -> str:

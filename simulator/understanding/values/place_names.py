@@ -1,10 +1,12 @@
 """The names of places in a piece of evidence, whether or not the listings know them."""
 
 import re
+from collections.abc import Sequence
 from itertools import groupby
 
-from simulator.domain.places import KINDS_OF_FIELD, Gazetteer, Mention
+from simulator.domain.places import KINDS_OF_FIELD, Gazetteer, Mention, PlaceKind, place_key
 from simulator.language import Language
+from simulator.language.detection import script_of
 from simulator.language.text import JAPANESE
 from simulator.language.tokens import tokenize
 
@@ -14,19 +16,45 @@ _FILLERS = re.compile(
     r"|(?:\s+(?:area|station|stn|please)|駅|の?(?:周辺|付近|近く|近辺|あたり|辺り|エリア|沿[線い]|方面|徒歩圏内?|以外))+$",
     re.IGNORECASE,
 )
+_THE_CITY = re.compile(r"tokyo(?! ?(?:st|eki))|東京(?!駅)(?:都内?|23区内?)?|都内", re.IGNORECASE)
 _LIST_JOINT = re.compile(r",|/|、|\bor\b|または|(?<=[一-鿿ァ-ン])[かや](?=[一-鿿ァ-ン])")
 
 
 def place_names(evidence: str, field: str, places: Gazetteer, language: Language, *, surely: bool) -> list[str]:
     """Known places by their own names, or else unknown ones as written. `surely` says that the evidence is a name."""
-    if mentions := [found for found in places.mentioned(evidence, KINDS_OF_FIELD[field]) if _is_whole(found, evidence)]:
-        return list(dict.fromkeys(mention.place.name(language) for mention in mentions))
+    if known := known_names(evidence, KINDS_OF_FIELD[field], places, language, typos=True):
+        return known
+    evidence = _THE_CITY.sub("", evidence)
     if surely:
         return [name for part in _LIST_JOINT.split(evidence) if (name := _FILLERS.sub("", part.strip()))]
     if JAPANESE.search(evidence):
         runs = groupby(tokenize(evidence), key=lambda token: "地名" in token.tag)
         return ["".join(token.text for token in run) for is_place, run in runs if is_place][:1]
     return [name[0] for name in _CAPITALISED.finditer(evidence) if name.start()][-1:]
+
+
+def known_names(
+    text: str, kinds: Sequence[PlaceKind], places: Gazetteer, language: Language, *, typos: bool = False
+) -> list[str]:
+    """By their own names, except that a district which stands for its station keeps the customer's name for it."""
+    names = []
+    for mention in places.mentioned(text, kinds, typos=typos):
+        place, written = mention.place, text[mention.start : mention.end]
+        means_the_city = place.kind == "station" and _THE_CITY.match(text, mention.start)
+        if _is_whole(mention, text) and not means_the_city:
+            own = (
+                alias
+                for alias in place.aliases
+                if place_key(alias) == place_key(written) and script_of(alias) == language
+            )
+            names.append(next(own, place.name(language)) if place.en == "Tokyo" else place.name(language))
+    return list(dict.fromkeys(names))
+
+
+def field_of_name(words: str, otherwise: str) -> str:
+    if re.search(r"線|\bline\b", words, re.IGNORECASE):
+        return "railway_line"
+    return "area" if re.search(r"[区市]$|\bward\b", words, re.IGNORECASE) else otherwise
 
 
 def _is_whole(mention: Mention, text: str) -> bool:

@@ -1,70 +1,115 @@
-"""The words with which a customer points at a home: "the second one", それ, "the Koenji one"."""
+"""Reading the words with which a customer points at homes: "the second", 「1と3」, "the Koenji one", "the cheapest"."""
 
 import re
 
-from msgspec.structs import replace
-
+from simulator.domain.fields import fields
 from simulator.domain.places import Gazetteer
 from simulator.language import Language
 from simulator.language.numbers import kanji_as_digits
-from simulator.language.quantities import layouts
+from simulator.language.quantities import layouts, quantities
 from simulator.language.text import fold
-from simulator.understanding.reading import Reference
+from simulator.understanding.moves import Pointer
 
-_NOT_A_HOME = r"(?! (?:floor|stor[ey]|bed|bath|month|year|time|of \w+y\b|of all))"
-_POSITIONS = {
-    rf"\b(?:first|1st|top one){_NOT_A_HOME}|最初|いちばん(?=[でにをが]|$)|はじめの|いちばん上|ひとつ[目め]": 1,
-    rf"\b(?:second|2nd|middle){_NOT_A_HOME}|真ん中|ふたつ[目め]": 2,
-    rf"\b(?:third|3rd){_NOT_A_HOME}|みっつ[目め]": 3,
-    r"\b(?:fourth|4th) one": 4,
-    r"\b(?:fifth|5th) one": 5,
-    rf"\b(?:last|final|bottom){_NOT_A_HOME}|最後|いちばん下": -1,
+_ORDINALS = {
+    r"first(?! floor)|1st(?! floor)|\btop\b(?! floor)|former|最初|はじめ|初め|いちばん(?:上|最初)|上の|ひとつ[目め]|前者|前の方|^いちばん$": 1,
+    r"second(?! floor)|2nd(?! floor)|middle|真ん中|まんなか|ふたつ[目め]": 2,
+    r"third(?! floor)|3rd(?! floor)|みっつ[目め]": 3,
+    r"(?:fourth|4th)(?! floor)": 4,
+    r"(?:fifth|5th)(?! floor)": 5,
+    r"last|final|bottom|latter|最後|いちばん下|下の|後者|後の方": -1,
 }
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
-_NUMBERED = re.compile(
-    rf"(?:\b(?:number|no\.|option|home|flat|apartment|ref(?:erence)?\.?)|#|物件番号|番号) ?(\d{{1,9}}|{'|'.join(_NUMBER_WORDS)})\b(?![ -](?:bed|min|of))"
-    rf"|(?<!何)(\d{{1,9}})(?:番目|つ[目め]|[件個軒]目|番)|^\W*(\d\d?)(?:\W*$|(?= please|で|の|に))"
+_REFERENCE = re.compile(r"(?:\bref(?:erence)?\.?|物件番号) ?(\d{1,9})")
+_DIGIT = re.compile(r"(?<![\d.,])\d{1,9}(?![\da-z]|[.,]\d\d)|(?<=no\.)\d")
+_SPELT = re.compile(
+    rf"(?:^|(?<=number )|(?<=no\. )|(?<=option )|(?<=and )|(?<=or )|(?<=, ))(?:{'|'.join(_NUMBER_WORDS)})\b(?! with| in| near| at)"
 )
-_PLURAL = re.compile(
-    r"(?<!which of )(?<!^of )\b(?:they|them|these|those|all three|each|both)\b|どれも|全部|それぞれ|いずれ|3つとも|3件とも"
+_PLAIN = re.compile(
+    r"(?:\b(?:number|no\.|option|ref\.?)|#|物件番号) ?(?:\d{1,9}|one|two|three)\b|(?<!何)\d(?:番目?|つ[目め]|[件軒]目)"
+    r"|\bthe (?:first|second|third|last)(?= one|\W*$| (?:is|has|have|and|or|but)\b|,)|最初の|最後の|真ん中の"
 )
-_PRONOUN = re.compile(
-    r"\b(?:(?:that|this) (?:one|place|flat|apartment|home)|it|that|there)\b|[そこあ](?:れ|こ|ちら|の(?:物件|部屋))"
-)
-_WORST = re.compile(
+_FIRST_TWO = re.compile(r"(first|top|last|bottom) (?:two|2)|(最初|上|最後|下|後ろ)の?(?:2|ふた)[つ件]")
+_SEVERAL = {
+    "kept": r"shortlist|kept|saved|liked|favou?rite|候補|キープ|お気に入り|残した",
+    "others": r"\bother|\brest\b|remaining|残り|もう[1一ひ]|[ほ他]か?の|それ以外",
+    "both": r"both|either|neither|(?:the|these|those) (?:two|2)|両方|どちらも|どっちも|(?:2|ふた)[つ件](?![目め])",
+    "all": r"\b(?:all|any|each|every\w*|these|those|them|they|none|the (?:three|3))\b|全|すべて|ぜんぶ|どれ|それぞれ|いずれ|この中|これら|[3-5][つ件](?![目め])",
+}
+_EXTREMES = {
+    r"cheap|least expensive|less expensive|安": ("rent", False),
+    r"expensive|dear|pric[ei]|高い(?!階)": ("rent", True),
+    r"big|larg|spacious|広|大き": ("floor_area", True),
+    r"small|tin[yi]|狭|小さ": ("floor_area", False),
+    r"\bnew|新し|新築|築浅": ("building_age", False),
+    r"\bold|古": ("building_age", True),
+    r"close[sr]|neare|駅近|近い": ("station_walk", False),
+    r"f[ua]rthe|遠い": ("station_walk", True),
+}
+_PRONOUN = re.compile(r"\b(?:it|its|it's|that|this)\b|[そこあ](?:れ|こ|ちら|の)|どういう意味|とは")
+_REVERSED = re.compile(
     r"(?<!least )(?<!less )expensive|dear|prici|highest (?:rent|price)|older|oldest|small|furthe|farthe|longe|高い|古い|狭い|小さい|遠い"
 )
-_FOLLOWS_ON = re.compile(r"^(?:and|what about|how about)\b|は(?:どう.{0,3})?\W*$")
 _LONGEST_LIST = 20
 
 
-def read_reference(text: str, places: Gazetteer, language: Language) -> Reference:
-    folded = kanji_as_digits(fold(text).replace("一番", "いちばん").replace("いちばん目", "1番目"), "番つ件個軒")
-    reference = _by_number(folded) or _by_description(text, folded)
-    # Beside a number, a place is what the question is about: "how far is the first one from Shibuya?"
-    if mentions := places.mentioned(text, ("station", "area"), typos=False):
-        surface = reference.surface if reference.singles_out else text[mentions[0].start : mentions[0].end]
-        reference = replace(reference, surface=surface, place=mentions[0].place.name(language))
-    return replace(reference, worst=bool(_WORST.search(folded)), follows_on=bool(_FOLLOWS_ON.search(folded)))
+def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Pointer, ...]:
+    """What words that the model marked as pointing single out. Nothing, if they are only a pronoun."""
+    folded = _folded(words)
+    if named := layouts(words):
+        place = next((m.place.name(language) for m in places.mentioned(words, ("station", "area"), typos=False)), None)
+        return tuple(Pointer(words, layout=layout.name, place=place) for layout in named)
+    if mentions := places.mentioned(words, ("station", "area")):
+        return tuple(Pointer(words, place=mention.place.name(language)) for mention in mentions)
+    if pair := _FIRST_TWO.search(folded):
+        positions = (1, 2) if (pair[1] or pair[2]) in ("first", "top", "最初", "上") else (-2, -1)
+        return tuple(Pointer(words, position=position) for position in positions)
+    if measured := [found for found in quantities(words) if found.unit]:
+        return (Pointer(words, figure=measured[0].low),)
+    for several, pattern in _SEVERAL.items():
+        if re.search(pattern, folded) and not re.search(r"\d番|\d (?:and|or) \d", folded):
+            return (Pointer(words, several=several),)  # type: ignore[arg-type]
+    for pattern, extreme in _EXTREMES.items():
+        if re.search(pattern, folded):
+            return (Pointer(words, extreme=extreme),)
+    return _by_feature(words, folded) or _numbered(words, folded)
 
 
-def _by_number(folded: str) -> Reference | None:
-    if numbered := _NUMBERED.search(folded):
-        written = numbered[1] or numbered[2] or numbered[3]
-        number = _NUMBER_WORDS.get(written) or int(written)
-        if number > _LONGEST_LIST or numbered[0].startswith(("ref", "物件番号")):
-            return Reference(numbered[0], home=number)
-        return Reference(numbered[0].strip(), position=number)
-    for pattern, position in _POSITIONS.items():
-        if found := re.search(pattern, folded):
-            return Reference(found[0], position=position)
-    return None
+def plain_pointers(text: str) -> tuple[Pointer, ...]:
+    """The words in a clause that can only be pointing at a home."""
+    return tuple(pointer for found in _PLAIN.finditer(_folded(text)) for pointer in _numbered(found[0], found[0]))
 
 
-def _by_description(text: str, folded: str) -> Reference:
-    if named := layouts(text):
-        return Reference(named[0].name, layout=named[0].name)
-    if plural := _PLURAL.search(folded):
-        return Reference(plural[0], plural=True)
-    pronoun = _PRONOUN.search(folded)
-    return Reference(pronoun[0] if pronoun else None)
+def has_pronoun(text: str) -> bool:
+    return bool(_PRONOUN.search(fold(text)))
+
+
+def is_reversed(text: str) -> bool:
+    """Whether a comparison or an order starts from the end that people seldom want."""
+    return bool(_REVERSED.search(fold(text)))
+
+
+def _folded(text: str) -> str:
+    text = re.sub(r"一番(?=[安高広狭新古近遠上下大小最いおよ良気])", "いちばん", fold(text))
+    return kanji_as_digits(text, "番つ件個軒と")
+
+
+def _numbered(words: str, folded: str) -> tuple[Pointer, ...]:
+    if reference := _REFERENCE.search(folded):
+        return (Pointer(words, home=int(reference[1])),)
+    found = [(m.start(), position) for pattern, position in _ORDINALS.items() if (m := re.search(pattern, folded))]
+    found += [(m.start(), int(m[0])) for m in _DIGIT.finditer(folded)]
+    found += [(m.start(), _NUMBER_WORDS[m[0]]) for m in _SPELT.finditer(folded)]
+    numbers = dict.fromkeys(number for _, number in sorted(found))
+    return tuple(Pointer(words, home=n) if n > _LONGEST_LIST else Pointer(words, position=n) for n in numbers)
+
+
+def _by_feature(words: str, folded: str) -> tuple[Pointer, ...]:
+    for name, field in fields().items():
+        for key, value in field.values.items():
+            if (
+                field.kind == "feature"
+                and key != "apartment"
+                and (fold(value.en) in folded or fold(value.ja) in folded)
+            ):
+                return (Pointer(words, feature=f"{name}={key}"),)
+    return ()

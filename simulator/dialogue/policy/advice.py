@@ -1,0 +1,144 @@
+"""Advice: on terms from what the agent knows, and on areas and budgets from the listings in use."""
+
+from collections.abc import Sequence
+
+from simulator.conditions import Condition
+from simulator.dialogue.acts import Areas, Explain, Rate, Remark
+from simulator.dialogue.draft import Draft
+from simulator.dialogue.events import ToCheck
+from simulator.dialogue.tracker.replacement import WHERE, tenure_of
+from simulator.domain.knowledge import knowledge
+from simulator.domain.places import KINDS_OF_FIELD
+from simulator.listings.homes import Home
+from simulator.understanding.moves import Request
+from simulator.understanding.tagging import OTHER
+
+_MOST_AREAS = 3
+_KIND_OF_HOME = ("floor_plan", "property_type", "tenure", "floor_area", "building_age")
+_JOURNEYS = ("commute", "distance_to_place")
+
+
+def explain(draft: Draft, request: Request) -> None:
+    in_japan = draft.listings.market.in_japan
+    subjects = {key: subject for key, subject in knowledge().items() if key in request.subjects}
+    known = [
+        key
+        for key in request.subjects
+        if key in subjects and (in_japan or not subjects[key].japan or subjects[key].elsewhere)
+    ]
+    draft.do(*map(Explain, known))
+    if not known:
+        draft.record(ToCheck(next(iter(draft.state.focus), None), request.span.text.strip()))
+        draft.do(Remark("varies_locally" if subjects else "cannot_explain", request.span.text))
+
+
+def advise(draft: Draft, request: Request) -> None:
+    asked = [c for topic in request.topics for c in topic.conditions if c.is_complete and draft.listings.can_search(c)]
+    asked += [
+        Condition("area", value=t.place) for t in request.topics if t.field == "area" and t.place and not t.conditions
+    ]
+    places = [c.but(op="=", group=None) for c in asked if c.field in (*WHERE, "railway_line")]
+    fields = {topic.field for topic in request.topics}
+    kind = _kind_of_home(draft, [c for c in asked if c.field in _KIND_OF_HOME], buying="price" in fields)
+    needs = [c for c in asked if c.field not in (*WHERE, "railway_line", *_KIND_OF_HOME)]
+    unknown = [
+        str(c.value) for t in request.topics for c in t.conditions if c.field in WHERE and c.value and c not in asked
+    ]
+    journey = [topic.place for topic in request.topics if topic.field in _JOURNEYS and topic.place]
+    draft.do(*(Remark("unknown_place", name) for name in unknown[:1]))
+    if places and fields & {*_JOURNEYS}:
+        _journeys(draft, [str(place.value) for place in places], journey)
+        needs = [need for need in needs if need.field not in _JOURNEYS]
+        if not needs and fields.isdisjoint(("rent", "price")):
+            return
+    if places and needs:
+        _rank_areas(draft, [*kind, *(place.but(group=1) for place in places)], needs, places)
+    elif places:
+        for place in places[:_MOST_AREAS]:
+            going_rate(draft, [place, *kind])
+    elif request.subjects and not needs and fields.isdisjoint(("rent", "price", "area")):
+        explain(draft, request)
+    elif not needs and "area" not in fields and fields & {"rent", "price"}:
+        going_rate(draft, [*(c for c in draft.state.conditions if c.field in WHERE), *kind])
+    elif not unknown:
+        areas(draft, kind, needs)
+    for topic in (topic for topic in request.topics if topic.field == OTHER):
+        draft.record(ToCheck(None, request.span.text.strip()))
+        draft.do(Remark("area_unknown", topic.words))
+
+
+def afford(draft: Draft, request: Request) -> None:
+    """Where they have told their income, the proposal that follows is the answer."""
+    buying = "buy" in map(tenure_of, draft.state.conditions)
+    draft.do(Remark("afford_price" if buying else "afford_rent"))
+    suggested = [
+        e.condition for e in draft.state.entries if e.facts and e.condition.field == "rent" and e.condition.value
+    ]
+    if suggested and not any(entry.condition in suggested for entry in draft.state.pending):
+        draft.do(Remark("afford_yours", conditions=tuple(suggested[-1:])))
+    elif not suggested:
+        usual_cost(draft)
+
+
+def usual_cost(draft: Draft) -> None:
+    going_rate(draft, [*(c for c in draft.state.conditions if c.field in (*WHERE, "commute")), *_kind_of_home(draft)])
+
+
+def going_rate(draft: Draft, conditions: Sequence[Condition]) -> None:
+    rate = draft.listings.going_rate(conditions)
+    named = tuple(condition for condition in conditions if condition.field != "tenure")
+    draft.do(Rate(named, rate.low, rate.median, rate.high) if rate else Remark("no_rate"))
+
+
+def areas(draft: Draft, kind: Sequence[Condition] = (), needs: Sequence[Condition] = ()) -> None:
+    """The areas that suit the needs, within the customer's commute and away from what they have excluded."""
+    fixed = [c for c in draft.state.conditions if c.field in _JOURNEYS or (c.field in WHERE and c.op == "!=")]
+    journeys = [need for need in needs if need.field in _JOURNEYS]
+    _rank_areas(
+        draft, [*fixed, *journeys, *(kind or _kind_of_home(draft))], [need for need in needs if need not in journeys]
+    )
+
+
+def _rank_areas(
+    draft: Draft, among: Sequence[Condition], needs: Sequence[Condition], named: Sequence[Condition] = ()
+) -> None:
+    listings = draft.listings
+    rows = (
+        [(fit.place.en, float(fit.median), fit.share) for fit in listings.areas_for(among, needs)] if not named else []
+    )
+    for place in named:
+        there = [place, *(condition for condition in among if not condition.group)]
+        if rate := listings.going_rate(there):
+            rows.append(
+                (
+                    str(place.value),
+                    float(rate.median),
+                    listings.search([*there, *needs], limit=0).sure / listings.count(there),
+                )
+            )
+    draft.do(Areas(tuple(needs), tuple(rows[:_MOST_AREAS])) if rows else Remark("no_advice"))
+
+
+def _journeys(draft: Draft, origins: Sequence[str], goals: Sequence[str]) -> None:
+    work = [fact.place for fact in draft.state.facts if fact.place]
+    goals = [goal for goal in goals if goal not in origins] or (origins[1:] if len(origins) > 1 else work)
+    found = []
+    for origin in (origin for origin in origins if origin not in goals):
+        place = draft.listings.market.places.named(origin, KINDS_OF_FIELD["commute"])
+        start = Home(0, station_walk=0, latitude=place.latitude, longitude=place.longitude) if place else Home(0)
+        for goal in goals:
+            if (minutes := draft.listings.commute_minutes(start, goal)) is not None:
+                found.append(Remark("journey", places=(origin, goal), count=minutes))
+    draft.do(*found or [Remark("no_journey")])
+
+
+def _kind_of_home(draft: Draft, asked: Sequence[Condition] = (), *, buying: bool = False) -> list[Condition]:
+    """As asked about, and otherwise as in the search."""
+    held = [
+        entry.condition for entry in draft.state.entries if entry.status != "rejected" and entry.condition.is_complete
+    ]
+    own = [
+        c for c in held if c.field in ("floor_plan", "property_type") and all(c.field != other.field for other in asked)
+    ]
+    tenure = "buy" if buying else next(filter(None, map(tenure_of, [*asked, *held])), None)
+    return [*asked, *own, *([Condition("tenure", value=tenure)] if tenure else [])]

@@ -1,0 +1,177 @@
+"""Keeping, ruling out, viewing and choosing homes; and stopping. Each can be taken back."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.dialogue import pointing
+from simulator.dialogue.acts import Booked, Remark
+from simulator.dialogue.draft import Draft
+from simulator.dialogue.events import Chose, Discussed, Ended, Judged, Question, Restarted, Unbooked, Viewing
+from simulator.dialogue.policy.side_requests import summary
+from simulator.dialogue.policy.targets import ask_or_defer, targets
+from simulator.dialogue.tracker.turn import PLAIN
+from simulator.understanding.moves import Pointer, Request
+
+
+def keep(draft: Draft, request: Request) -> None:
+    if request.act == "like" and not (request.pointers or draft.state.focus or len(draft.state.presented) == 1):
+        # Praise of no home in particular.
+        draft.do(*[Remark("glad")] * bool(draft.state.presented))
+        return
+    if homes := targets(draft, request):
+        new = tuple(home for home in homes if home not in draft.state.shortlist)
+        draft.record(*(Judged(home, "kept") for home in new))
+        draft.do(*[Remark("kept", homes=new if request.act == "like" else homes)] * bool(new or request.act == "keep"))
+        draft.do(*[Remark("glad")] * (not draft.acts))
+
+
+def reject(draft: Draft, request: Request) -> None:
+    if homes := targets(draft, request, or_all=True):
+        _take_back(draft, homes)
+        draft.record(*(Judged(home, "rejected") for home in homes))
+        draft.do(Remark("ruled_out", homes=homes))
+        # "It" goes back to the home that they spoke well of.
+        draft.record(Discussed(tuple(h for h in draft.state.shortlist if h not in draft.before.shortlist)))
+
+
+def view(draft: Draft, request: Request) -> None:
+    state = draft.state
+    if not state.known_homes:
+        draft.do(Remark("view_later"))
+        return
+    booked = {viewing.home: viewing for viewing in state.viewings}
+    if not request.pointers and not state.focus and (likely := tuple(booked) or state.shortlist):
+        request = replace(request, pointers=tuple(Pointer("", home=home) for home in likely))
+    if not (homes := targets(draft, request)):
+        return
+    asked_day = draft.before.question is not None and draft.before.question.kind == "day"
+    # Another home joins the day that is already set.
+    day = request.date or next(
+        (v.date for v in reversed(state.viewings) if v.date and (v.home in homes or not asked_day)), None
+    )
+    viewings = tuple(
+        Viewing(home, day, request.span.text.strip(), request.remote or (home in booked and booked[home].remote))
+        for home in homes
+    )
+    draft.record(*viewings, *(Judged(home, "kept") for home in homes if home not in state.shortlist))
+    rebooked = [act for act in draft.acts if isinstance(act, Booked) and {v.home for v in act.viewings} <= {*homes}]
+    draft.acts = [act for act in draft.acts if act not in rebooked and not _is_implied_by(act, homes)]
+    draft.do(Booked(viewings))
+    if day or asked_day:
+        draft.question = None if draft.question and draft.question.question.kind == "day" else draft.question
+        draft.do(Remark("staff_confirm"))
+    else:
+        ask_or_defer(draft, Question("day", homes=homes, raised=state.turn), request)
+
+
+def choose(draft: Draft, request: Request) -> None:
+    if not draft.state.known_homes:
+        draft.do(*[Remark("no_homes_yet")] * (not draft.acts))
+        return
+    homes, question = targets(draft, request), draft.before.question
+    if len(homes) > 1:
+        ask_or_defer(draft, Question("which", request=request, raised=draft.state.turn), request)
+    elif homes == (draft.state.chosen,):
+        draft.do(Remark("already_chosen", homes=homes))
+    elif homes:
+        agreed = question is not None and question.kind == "apply" and question.homes == homes and request.score >= 0.5
+        if agreed or (request.score >= PLAIN and not draft.has_doubts):
+            _close_on(draft, homes[0])
+        else:
+            ask_or_defer(draft, Question("apply", homes=homes, raised=draft.state.turn), request)
+
+
+def cancel(draft: Draft, request: Request) -> None:
+    state = draft.state
+    committed = [
+        *filter(None, [state.chosen]),
+        *(viewing.home for viewing in reversed(state.viewings)),
+        *reversed(state.shortlist),
+    ]
+    homes = (
+        pointing.meant(draft.ledger, request.pointers)
+        or [home for home in state.focus if home in committed]
+        or committed[:1]
+    )
+    if _take_back(draft, homes):
+        return
+    if kept := tuple(home for home in homes if home in state.shortlist):
+        draft.record(*(Judged(home, None) for home in kept))
+        draft.do(Remark("unkept", homes=kept))
+    else:
+        draft.do(Remark("nothing_to_cancel"))
+
+
+def think(draft: Draft, request: Request) -> None:
+    draft.do(Remark("think"))
+    draft.should_sum_up = draft.should_rest = not draft.has_doubts or draft.should_rest
+
+
+def leave(draft: Draft, request: Request) -> None:
+    if request.score < PLAIN and not draft.should_rest:
+        draft.ask(Question("leave", raised=draft.state.turn))
+    elif not draft.question:
+        draft.should_sum_up = draft.should_rest = True
+        draft.record(Ended())
+
+
+def restart(draft: Draft, request: Request) -> None:
+    if Restarted() not in draft.ledger.events:
+        ask_or_defer(draft, Question("restart", raised=draft.state.turn), request)
+
+
+def conclude(draft: Draft, requests: Sequence[Request]) -> None:
+    """What follows from all the turn's requests together."""
+    state, acts = draft.state, {request.act for request in requests} - {"thanks", "joy", "greeting"}
+    if draft.should_sum_up:
+        if (state.conditions or state.shortlist) and not draft.before.ended and not (state.chosen and state.ended):
+            draft.do(summary(state))
+        draft.do(
+            *[Remark("how_to_resume")] * (not draft.before.ended and not state.chosen),
+            *[Remark("goodbye")] * state.ended,
+        )
+    elif draft.ledger.search_changed or draft.should_present or state.pending or state.chosen:
+        return
+    elif acts == {"like"} and state.presented and not state.focus:
+        draft.ask(Question("which", request=next(r for r in requests if r.act == "like"), raised=state.turn))
+    elif acts <= {"like", "reject"} and "like" in acts and state.focus and not state.viewings:
+        _ask_once(draft, Question("see", homes=state.focus))
+    elif acts == {"details"} and len(state.focus) == 1 and state.focus[0] not in state.shortlist:
+        _ask_once(draft, Question("home", homes=state.focus))
+
+
+def _ask_once(draft: Draft, question: Question) -> None:
+    """A good agent does not push."""
+    if question.key not in draft.state.asked:
+        draft.ask(question)
+
+
+def _close_on(draft: Draft, home: int) -> None:
+    state, listing = draft.state, draft.listings.home(home)
+    musts = [condition for condition in state.conditions if condition.strength == "must"]
+    met = {c.group or c.meaning for c in musts if draft.listings.meets(listing, c) is not False}
+    missed = tuple(condition for condition in musts if (condition.group or condition.meaning) not in met)
+    draft.record(Chose(home), Judged(home, "kept"))
+    draft.acts = [act for act in draft.acts if not _is_implied_by(act, (home,))]
+    draft.do(Remark("chosen", homes=(home,)), *[Remark("chosen_misses", conditions=missed)] * bool(missed))
+    draft.do(Remark("applied" if any(check.home == home for check in state.to_check) else "applied_clear"))
+    draft.should_rest = True
+
+
+def _take_back(draft: Draft, homes: Sequence[int]) -> bool:
+    """Any choice of the homes, or else their viewings."""
+    state = draft.state
+    if state.chosen and state.chosen in homes:
+        draft.record(Chose(None))
+        draft.do(Remark("unchosen", homes=(state.chosen,)))
+        return True
+    booked = tuple(viewing.home for viewing in state.viewings if viewing.home in homes)
+    draft.record(*map(Unbooked, booked))
+    draft.do(*[Remark("unbooked", homes=booked)] * bool(booked))
+    return bool(booked)
+
+
+def _is_implied_by(act: object, homes: tuple[int, ...]) -> bool:
+    """That a home is kept goes without saying once it is to be seen or taken."""
+    return isinstance(act, Remark) and (act.key == "glad" or (act.key == "kept" and {*act.homes} <= {*homes}))

@@ -1,0 +1,106 @@
+"""Answering questions about homes from their listings, and writing down what those do not say."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.dialogue import pointing
+from simulator.dialogue.acts import Answer, Describe, Remark
+from simulator.dialogue.draft import Draft
+from simulator.dialogue.events import Discussed, Noted, Question, ToCheck
+from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
+from simulator.dialogue.policy import advice
+from simulator.dialogue.policy.targets import targets
+from simulator.understanding.moves import Request, Topic
+
+
+def describe(draft: Draft, request: Request) -> None:
+    if request.topics:
+        answer(draft, replace(request, act="ask"))
+        return
+    _open_by_reference(draft, request)
+    if not draft.state.known_homes and not request.pointers:
+        draft.should_present = True
+    elif homes := targets(draft, request, or_all=True):
+        draft.do(Describe(homes))
+
+
+def answer(draft: Draft, request: Request) -> None:
+    _open_by_reference(draft, request)
+    places = [pointer.place for pointer in request.pointers if pointer.place]
+    if places and not pointing.meant(draft.ledger, request.pointers):
+        # It is the place itself that they ask about.
+        advice.advise(
+            draft, replace(request, topics=(*(Topic("area", place, place=place) for place in places), *request.topics))
+        )
+    elif not draft.state.known_homes:
+        _before_any_homes(draft, request)
+    elif not (topics := request.topics or (draft.state.enquired if request.pointers else ())):
+        describe(draft, request) if request.pointers else check(draft, request)
+    elif homes := targets(draft, replace(request, topics=topics), or_all=True):
+        tell(draft, homes, topics, request.span.text if request.topics else "")
+
+
+def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question: str) -> None:
+    """`question` is the customer's words for all the topics, which the staff are given."""
+    for topic in topics:
+        if (
+            subject_of(topic) == "commute"
+            and topic.field == "commute"
+            and not destinations(draft.state, topic)
+            and not topic.detail
+        ):
+            draft.do(Remark("need_workplace"))
+            draft.ask(Question("topic", "work", raised=draft.state.turn))
+            continue
+        stated = tuple(
+            home for home in homes if is_stated(draft.listings, draft.state, draft.listings.home(home), topic)
+        )
+        draft.do(Answer(homes, topic, stated))
+        open_ = [home for home in homes if home not in stated or _leaves_detail(draft, home, topic)]
+        draft.record(*(ToCheck(home, question.strip() or topic.words) for home in open_))
+        draft.do(*[Remark("will_check", topic.words, homes=tuple(open_))] * bool(open_))
+
+
+def check(draft: Draft, request: Request) -> None:
+    homes = pointing.meant(draft.ledger, request.pointers) or draft.state.focus
+    draft.record(*(ToCheck(home, request.span.text.strip()) for home in homes or [None]))
+    draft.do(Remark("passed_on"))
+
+
+def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:
+    """Which pets are allowed needs no checking where none are, and nor does an amount that the listing gives."""
+    if subject_of(topic) == "upfront_cost":
+        return topic.detail and not topic.value
+    return topic.detail and draft.listings.home(home).has(topic.field, str(topic.value)) is not False
+
+
+def _open_by_reference(draft: Draft, request: Request) -> None:
+    """To ask about a reference number is to open that home."""
+    for pointer in request.pointers:
+        if pointer.home and pointer.home not in draft.state.known_homes and _exists(draft, pointer.home):
+            draft.record(Discussed((pointer.home,)))
+
+
+def _exists(draft: Draft, home: int) -> bool:
+    try:
+        return bool(draft.listings.home(home))
+    except KeyError:
+        return False
+
+
+def _before_any_homes(draft: Draft, request: Request) -> None:
+    """A question cannot change the search, so the agent offers to look for what was asked about."""
+    wishes = [c for topic in request.topics for c in topic.conditions if c.value and not topic.detail]
+    wishes = [
+        c for c in wishes if isinstance(c.value, str) and draft.listings.can_search(c) and not draft.state.entry(c)
+    ]
+    if wishes:
+        draft.do(Remark("depends"))
+        draft.record(*(Noted(condition, "proposed", draft.ledger.utterance) for condition in wishes))
+    elif request.subjects:
+        advice.explain(draft, request)
+    elif any(topic.field in ("rent", "price", "area") for topic in request.topics):
+        advice.advise(draft, request)
+    else:
+        draft.do(Remark("depends"), Remark("ask_when_shown"))

@@ -1,0 +1,85 @@
+"""Taking a yes, a no or a bare number as the request that it makes, after a question about homes."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.dialogue.acts import Remark
+from simulator.dialogue.draft import Draft
+from simulator.dialogue.events import Question
+from simulator.dialogue.tracker import Tracked
+from simulator.understanding.moves import Move, Point, Pointer, Reply, Request, Shift
+from simulator.understanding.tagging import Act
+
+_ASIDES = ("thanks", "greeting", "smalltalk", "joy", "worry", "sorrow")
+
+
+def requests_made(draft: Draft, tracked: Tracked) -> list[Request]:
+    """The turn's requests in order, with those that its answer and its pointing amount to."""
+    question = draft.before.question if not tracked.undone else None
+    shifted = {pointer for move in tracked.moves if isinstance(move, Shift) for pointer in move.pointers}
+    moves = [move for move in tracked.moves if not (isinstance(move, Point) and shifted.issuperset(move.pointers))]
+    substance = [m for m in moves if not isinstance(m, Reply) and not (isinstance(m, Request) and m.act in _ASIDES)]
+    requests: list[Request] = []
+    for move in moves:
+        if isinstance(move, Reply) and question:
+            requests += _answer(draft, question, move, substance)
+        elif isinstance(move, Point):
+            requests += _pointing(draft, question, move, moves)
+        elif isinstance(move, Request):
+            requests.append(_in_context(question, move))
+    return requests
+
+
+def _answer(draft: Draft, question: Question, reply: Reply, rest: Sequence[Move]) -> list[Request]:
+    acts = {move.act for move in rest if isinstance(move, Request)}
+
+    def request(act: Act) -> list[Request]:
+        pointers = tuple(Pointer("", home=home) for home in question.homes if question.kind != "list")
+        return [] if act in acts else [Request(act, pointers, span=reply.span)]
+
+    elsewhere = any(isinstance(move, Point) or (isinstance(move, Request) and move.pointers) for move in rest)
+    match question.kind, reply.yes:
+        case "topic", True if question.topic == "offer":
+            return request("show")
+        case "apply", True if acts.isdisjoint(("view", "think", "cancel", "reject")) and not elsewhere:
+            return request("choose")
+        case "see", True if not elsewhere:
+            return request("view")
+        case "leave", True:
+            return request("goodbye")
+        case "list" | "home", True if not rest:
+            return request("like")
+        case "list" | "home", False if not rest:
+            draft.do(Remark("no_problem"))
+            draft.ask(Question("topic", "change", raised=draft.state.turn))
+        case "day", False if not rest:
+            draft.do(Remark("day_later"))
+        case "apply" | "see" | "leave" | "which", False if not rest:
+            draft.do(Remark("no_hurry"))
+    return []
+
+
+def _pointing(draft: Draft, question: Question | None, point: Point, moves: list[Move]) -> list[Request]:
+    if point.refused:
+        return [Request("reject", point.pointers, span=point.span)]
+    if question and question.request:
+        return [replace(question.request, pointers=point.pointers)]
+    if question and question.kind in ("see", "apply"):
+        return [Request("view" if question.kind == "see" else "choose", point.pointers, span=point.span, score=0)]
+    if any(isinstance(move, Reply) and move.yes for move in moves):
+        return [Request("like", point.pointers, span=point.span)]
+    # "And the third?" asks the last question again.
+    follows_on = question is None and draft.before.enquired
+    return [Request("ask" if follows_on else "details", point.pointers, span=point.span)]
+
+
+def _in_context(question: Question | None, request: Request) -> Request:
+    if question is None:
+        return request
+    if question.request and request.pointers and request.act in ("details", "like", "choose", question.request.act):
+        return replace(question.request, pointers=request.pointers, date=request.date or question.request.date)
+    asked_about = {"see": "view", "day": "view", "apply": "choose"}.get(question.kind)
+    if request.act == asked_about and not request.pointers:
+        return replace(request, pointers=tuple(Pointer("", home=home) for home in question.homes))
+    return request

@@ -1,0 +1,167 @@
+"""How a turn ends: with the question that is most worth asking, with homes, or with neither."""
+
+import math
+from collections.abc import Iterator
+
+from msgspec.structs import replace
+
+from simulator.dialogue import pointing
+from simulator.dialogue.acts import Ask, Count, Infer, Remark
+from simulator.dialogue.draft import Draft
+from simulator.dialogue.events import Noted, Question
+from simulator.dialogue.policy import offers
+from simulator.dialogue.state import State
+from simulator.dialogue.topics import Enquiry, topics
+
+#: A question is asked if its chance of applying, times how far it would split the homes, comes to this.
+_WORTH_ASKING = 0.22
+#: From this many homes on, narrowing them has its full worth.
+_PLENTY = 100
+_MOST_ITEMS = 5
+#: The topic that supplies what a condition lacks.
+_SUPPLIES = {
+    "floor_plan": "bedrooms", "floor_area": "size", "rent": "rent", "price": "price", "available_date": "date",
+    "commute": "work", "distance_to_place": "near", "area": "location", "nearest_station": "location",
+}  # fmt: skip
+
+
+def lead(draft: Draft, *, answered: bool) -> None:
+    ledger = draft.ledger
+    if ledger.offers and (
+        draft.should_rest or not draft.ask(Question("change", changes=tuple(ledger.offers), raised=draft.state.turn))
+    ):
+        draft.do(Remark("left_as_is", conditions=tuple(old for old, _ in ledger.offers)))
+    if draft.should_rest:
+        return
+    draft.record(
+        *(replace(entry, set_aside=True) for entry in draft.state.pending if _times_proposed(draft.state, entry) >= 2)
+    )
+    count = ledger.matches.count(draft.state)
+    if count and draft.should_present:
+        offers.present(draft)
+    if not draft.question:
+        _choose(draft, count, answered)
+    if ledger.search_changed and count and draft.state.presented_for != draft.state.search:
+        before = ledger.matches.count(ledger.before)
+        draft.do(*[Count(count, ledger.matches.results(draft.state).sure, count > before)] * (count != before))
+    elif not count and draft.should_present and Remark("no_match") not in draft.acts:
+        draft.do(*[Remark("no_match")] * (Remark("all_rejected") not in draft.acts))
+
+
+def with_reasons(state: State, ask: Ask) -> Ask:
+    entries = [entry for condition in ask.question.conditions if (entry := state.entry(condition))]
+    instead = tuple(condition for entry in entries for condition in entry.instead_of)
+    return replace(ask, facts=state.grounds(entries), instead_of=instead)
+
+
+def _choose(draft: Draft, count: int, answered: bool) -> None:
+    state, ledger = draft.state, draft.ledger
+    still_open = draft.before.question if not answered and state.question == draft.before.question else None
+    if not count:
+        offers.offer_a_way_out(draft)
+        return
+    if _propose(draft) or any(draft.ask(Question("topic", name)) for name in _follow_ups(draft)):
+        return
+    if still_open and _may_come_again(draft, still_open) and draft.ask(still_open):
+        return
+    if state.presented:
+        is_spent = not pointing.on_show(ledger) and state.rejected != draft.before.rejected
+        if is_spent or (state.presented_for != state.search and not draft.should_present and not state.chosen):
+            offers.present(draft)
+    elif not any(draft.ask(Question("topic", name)) for name in _worth_asking(draft, count)):
+        if any(c.field in ("rent", "price") and c.value for c in state.conditions) or count <= offers.PRESENTED:
+            offers.present(draft)
+        elif "offer" in state.closed or not draft.ask(Question("topic", "offer")):
+            draft.do(Remark("whenever"))
+
+
+def _may_come_again(draft: Draft, question: Question) -> bool:
+    if question.kind == "change":
+        return bool(question.raised) and all(old in draft.state.conditions for old, _ in question.changes)
+    # After the homes, or anything that moves the search on, the old question would only be in the way.
+    is_quiet = not draft.ledger.search_changed and not draft.should_present and not draft.state.presented
+    return is_quiet and question.topic is not None and not _is_known(draft.state, question.topic)
+
+
+def _propose(draft: Draft) -> bool:
+    """Everything that has been inferred goes into one question, the household first."""
+    pending = sorted(draft.state.pending, key=lambda entry: entry.condition.field != "floor_plan")
+    inferred = [entry for entry in pending if entry.facts] or pending
+    if not inferred:
+        return False
+    ask = with_reasons(
+        draft.state, Ask(Question("proposal", conditions=tuple(e.condition for e in inferred[:_MOST_ITEMS])))
+    )
+    just_explained = any(isinstance(act, Infer) and act.asked for act in draft.acts)
+    is_repeat = draft.before.question == ask.question
+    return draft.ask(replace(ask, facts=()) if just_explained or is_repeat else ask)
+
+
+def _times_proposed(state: State, entry: Noted) -> int:
+    return sum(key[0] == "proposal" and entry.condition.meaning in key[2] for key in state.asked)  # type: ignore[operator]
+
+
+def _follow_ups(draft: Draft) -> Iterator[str]:
+    """Topics that something already said is waiting for."""
+    state = draft.state
+    yield from draft.ledger.follow_ups
+    unfinished = [
+        entry.condition.field
+        for entry in state.entries
+        if entry.status != "rejected" and not entry.condition.is_complete
+    ]
+    names = [_SUPPLIES[field] for field in unfinished if field in _SUPPLIES]
+    if any(not fact.people for fact in state.facts_of("household")):
+        names = ["people", *names]
+    elif "bedrooms" in names and not state.facts_of("household"):
+        names = ["household", *names]
+    if any(c.field == "tenure" and c.value == "buy" for c in state.conditions):
+        names = ["price" if name == "rent" else name for name in names]
+    is_fresh = draft.ledger.state.entries != draft.before.entries or state.facts != draft.before.facts
+    yield from (
+        name
+        for name in names
+        if (is_fresh or not state.presented) and name not in state.closed and not _is_known(state, name)
+    )
+
+
+def _worth_asking(draft: Draft, count: int) -> list[str]:
+    """Over all topics, the best first."""
+    state, searchable = draft.state, draft.listings.market.searchable
+    chances = {
+        name: chance
+        for name, topic in topics().items()
+        if (chance := _chance(state, topic)) and name not in state.closed and not _is_known(state, name)
+    }
+    leads = {
+        name: field for name in chances if (field := next((f for f in topics()[name].fields if f in searchable), None))
+    }
+    narrowing = draft.listings.narrowing(state.conditions, list(dict.fromkeys(leads.values())))
+    plenty = min(1, math.log(count) / math.log(_PLENTY))
+    worth = {
+        name: chance * plenty * (narrowing[leads[name]] if name in leads else not topics()[name].fields)
+        for name, chance in chances.items()
+    }
+    # No home is shown unasked before the budget is known, however few are left.
+    needed = [name for name in leads if leads[name] in ("rent", "price") and count > offers.PRESENTED]
+    return sorted(
+        (name for name in worth if worth[name] >= _WORTH_ASKING or name in needed), key=lambda name: -worth[name]
+    )
+
+
+def _chance(state: State, topic: Enquiry) -> float:
+    wanted = [entry.condition for entry in state.entries if entry.status != "rejected" and entry.condition.op != "!="]
+    known = {name for c in wanted for name in (c.field, f"{c.field}={c.value}")} | {fact.kind for fact in state.facts}
+    known |= {"family"} if any((fact.people or 0) > 2 for fact in state.facts) else set()
+    known |= {f"asked {key[1]}" for key in state.asked}
+    return next((chance for name, chance in reversed(topic.given.items()) if name in known), topic.chance)
+
+
+def _is_known(state: State, name: str) -> bool:
+    topic = topics()[name]
+    if name in ("household", "people") and any(fact.people for fact in state.facts):
+        return True
+    considered = state.entries if topic.yes else [*state.having("stated", "confirmed"), *state.pending]
+    known = {e.condition.field for e in considered if e.condition.is_complete and e.condition.op != "!="}
+    known |= {field for field, value in state.waived if value is None or topic.yes}
+    return not known.isdisjoint(topic.fields)

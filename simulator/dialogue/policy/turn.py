@@ -1,0 +1,146 @@
+"""One turn of the agent: say what changed, serve each request, then lead on."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+from simulator.conditions import Condition
+from simulator.dialogue.acts import Act, Ask, Changed, Present, Remark
+from simulator.dialogue.draft import Draft, Ledger
+from simulator.dialogue.events import Restarted
+from simulator.dialogue.policy import advice, comparison, decisions, enquiries, next_question, offers, side_requests
+from simulator.dialogue.policy.home_questions import requests_made
+from simulator.dialogue.state import State
+from simulator.dialogue.tracker import Tracked
+from simulator.understanding import tagging
+from simulator.understanding.moves import Reply, Request, Tell
+
+_SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
+    "show": offers.show,
+    "more": offers.more,
+    "earlier": offers.earlier,
+    "sort": offers.sort,
+    "similar": offers.similar,
+    "details": enquiries.describe,
+    "ask": enquiries.answer,
+    "check": enquiries.check,
+    "compare": comparison.compare,
+    "recommend": comparison.recommend,
+    "like": decisions.keep,
+    "keep": decisions.keep,
+    "reject": decisions.reject,
+    "view": decisions.view,
+    "choose": decisions.choose,
+    "cancel": decisions.cancel,
+    "think": decisions.think,
+    "goodbye": decisions.leave,
+    "restart": decisions.restart,
+    "advice": advice.advise,
+    "afford": advice.afford,
+    "explain": advice.explain,
+    "why": side_requests.why,
+    "help": side_requests.give_help,
+    "unsure": side_requests.unsure,
+    "summary": side_requests.summarise,
+}
+#: These are answered before anything else.
+_FEELINGS = ("sorrow", "worry", "joy", "complaint", "foreign")
+_QUESTIONS = ("ask", "compare", "explain", "why", "check", "recommend", "more", "details", "advice", "afford")
+#: These are answered only where the turn holds nothing else.
+_PLEASANTRIES = ("thanks", "greeting", "smalltalk")
+
+
+def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
+    acts = [request.act for request in tracked.requests]
+    if acts == ["repeat"] and all(isinstance(move, Request | Reply) for move in tracked.moves) and not tracked.answered:
+        return ask_again(ledger, Remark("repeating"), with_example=True)
+    if tracked.undone and acts == ["undo"]:
+        return ask_again(ledger, Remark("undone"), *_changes(ledger))
+    draft = Draft(ledger)
+    draft.do(*[Remark(act) for act in _FEELINGS if act in acts][:1])
+    draft.do(*[Remark("undone")] * tracked.undone, *_changes(ledger))
+    # Beside anything else that is said, these say nothing.
+    draft.do(*(notice for notice in ledger.notices if notice not in (Remark("i_see"), Remark("no_problem"))))
+    requests = requests_made(draft, tracked)
+    draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
+    for request in requests:
+        if serve := _SERVE.get(request.act):
+            serve(draft, request)
+    decisions.conclude(draft, requests)
+    spoke = bool(
+        draft.acts
+        or draft.question
+        or draft.should_present
+        or ledger.offers
+        or ledger.state.pending != ledger.before.pending
+    )
+    if not spoke:
+        draft.do(*_acknowledgement(draft, tracked))
+    next_question.lead(draft, answered=tracked.answered)
+    return draft.finish()
+
+
+def go_on(ledger: Ledger, *opening: Act) -> tuple[Act, ...]:
+    """A turn in which the customer said nothing."""
+    draft = Draft(ledger)
+    draft.do(*opening, *_changes(ledger), *ledger.notices)
+    next_question.lead(draft, answered=False)
+    return draft.finish()
+
+
+def ask_again(ledger: Ledger, *opening: Act, with_example: bool = False) -> tuple[Act, ...]:
+    """The open question once more, as the customer asked; and its homes, if they are not the ones last read out."""
+    draft, state = Draft(ledger), ledger.state
+    draft.do(*opening)
+    if state.presented and (with_example or state.presented != ledger.before.presented) and not state.focus:
+        results = ledger.matches.results(state)
+        draft.do(Present(state.presented, results.count, results.sure, "again"))
+    if question := state.question:
+        draft.do(*side_requests.example(draft, question) if with_example else ())
+        draft.question = next_question.with_reasons(state, Ask(question))
+    return draft.finish(counts=False)
+
+
+def _changes(ledger: Ledger) -> Iterator[Act]:
+    """Every difference in the search, whatever made it."""
+    before, after = ledger.before, ledger.state
+    if Restarted() in ledger.events:
+        yield Remark("restarted")
+        before = State()
+    old, new = ({(c.meaning, bool(c.group)): c for c in state.conditions} for state in (before, after))
+    fresh = [condition for key, condition in new.items() if key not in old]
+    # An alternative is named with its fellows.
+    fresh = [c for c in after.conditions if c in fresh or (c.group and any(c.group == other.group for other in fresh))]
+    named = [condition.meaning for condition in before.question.conditions] if before.question else []
+    added = tuple(condition for condition in fresh if condition.meaning not in named)
+    gone = [c for c in before.conditions if all(c.meaning != held.meaning for held in after.conditions)]
+    overwritten = tuple(c for c in gone if any(_is_overwritten(c, other) for other in fresh))
+    if fresh or gone:
+        confirmed = tuple(condition for condition in fresh if condition not in added)
+        yield Changed(
+            added, confirmed, tuple(condition for condition in gone if condition not in overwritten), overwritten
+        )
+
+
+def _is_overwritten(old: Condition, new: Condition) -> bool:
+    is_same_limit = isinstance(new.value, int | float) or new.field == "available_date" or new.value == old.value
+    return (
+        new.field == old.field
+        and old.place in (None, new.place)
+        and (old.value is None or (is_same_limit and new.op != "!="))
+    )
+
+
+def _acknowledgement(draft: Draft, tracked: Tracked) -> Sequence[Act]:
+    acts, question = [request.act for request in tracked.requests], draft.before.question
+    if draft.ledger.notices:
+        return draft.ledger.notices[:1]
+    if pleasantry := next((act for act in _PLEASANTRIES if act in acts), None):
+        return [Remark(pleasantry)]
+    if tracked.answered or any(isinstance(move, Tell) for move in tracked.moves):
+        return [Remark("i_see")]
+    if question is None or question.kind in ("list", "home"):
+        return [Remark("take_your_time" if draft.state.presented else "i_see")]
+    if tracked.moves:
+        return [Remark("go_ahead")] if question.kind == "topic" else []
+    return (
+        [Remark("missed"), *side_requests.example(draft, question)] if question.kind == "topic" else [Remark("i_see")]
+    )

@@ -1,0 +1,109 @@
+"""Binding numbers, places and dates that stand alone to what is under discussion."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Condition
+from simulator.dialogue.draft import Ledger
+from simulator.dialogue.state import State
+from simulator.dialogue.topics import topics
+from simulator.dialogue.tracker.replacement import WHERE
+from simulator.domain.facts import Fact
+from simulator.domain.household import implications
+from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want, Withdraw
+from simulator.understanding.tagging import NUMBER
+
+_LARGEST_COUNT = 12
+#: After a proposal, these refuse or accept it rather than do what they otherwise would.
+_ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
+
+
+def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
+    """The agent knows what it asked, so moves that only echo its words are left out."""
+    state = ledger.state
+    moves = [move for move in said if move.span.speaker == "customer"]
+    for move in moves:
+        if isinstance(move, Figure) and move.alone:
+            lone = list(_lone_number(ledger, move))
+            return lone or [other for other in moves if other is not move] or [move]
+    if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
+        moves = [move for move in moves if not _only_answers(move, state)]
+    return [found for move in moves for found in _bind(state, move)]
+
+
+def _only_answers(move: Move, state: State) -> bool:
+    if not isinstance(move, Request) or move.pointers or move.act not in _ECHOES_OF_AN_ANSWER:
+        return False
+    # "Never mind" to a way out of an empty search takes back what emptied it.
+    return not (move.act == "undo" and state.question and state.question.kind == "change")
+
+
+def _bind(state: State, move: Move) -> Iterator[Move]:
+    question = state.question
+    match move:
+        case Figure():
+            yield _figure(state, move) or move
+        case Shift() if move.field == NUMBER and (latest := _latest_figure(state)):
+            yield replace(move, field=latest.field)
+        case Want() if question and question.kind == "day" and move.conditions[0].field == "available_date":
+            day = move.conditions[0].value
+            yield Request("view", date=str(day) if day else None, span=move.span, score=move.score)
+        case Want() if question and question.topic in ("workplace", "work") and _names_a_place(move.conditions[0]):
+            yield from (_workplace(move, str(condition.value)) for condition in move.conditions)
+        case Want() if question and question.topic == "near" and _names_a_place(move.conditions[0]):
+            yield replace(move, conditions=tuple(c.but(field="distance_to_place") for c in move.conditions))
+        case Withdraw() if question and question.kind == "day" and move.field == "available_date":
+            return
+        case _:
+            yield move
+
+
+def _lone_number(ledger: Ledger, figure: Figure) -> Iterator[Move]:
+    state, number = ledger.state, int(figure.number)
+    question, counts = state.question, 0 < figure.number == number <= _LARGEST_COUNT
+    if counts and question and question.topic in ("household", "people"):
+        bedrooms = max(1, number - 1)
+        fact = Fact("household", figure.span, ledger.utterance, "floor_plan", people=number, bedrooms=bedrooms)
+        area = implications().household.area_for(number)
+        sizes = Condition("floor_plan", "=", bedrooms), Condition("floor_area", ">=", area)
+        yield Tell(fact, tuple(c.but(implicit=True, evidence=(figure.span,)) for c in sizes), span=figure.span)
+    elif counts and state.presented and not (question and question.kind in ("topic", "proposal", "day")):
+        yield Point((Pointer(figure.span.text, position=number),), span=figure.span)
+    elif _under_discussion(state) and (want := _figure(state, figure)):
+        yield want
+
+
+def _figure(state: State, figure: Figure) -> Want | None:
+    """The field whose figure is called wrong; else the one asked about; else the last that was set."""
+    held = [entry.condition for entry in reversed(state.entries) if entry.status != "rejected"]
+    corrected = [c for c in held if any((c.field, c.value) == (wrong.field, wrong.value) for wrong in figure.wrong)]
+    guessed = figure.readings[:1] if figure.wrong else ()
+    for target in (*corrected, *_under_discussion(state), *guessed, *filter(None, [_latest_figure(state)])):
+        if reading := next((c for c in figure.readings if c.field == target.field), None):
+            kept = {"place": target.place, "with_fees": target.with_fees, "strength": target.strength}
+            return Want((reading.but(**kept),), span=figure.span, score=figure.score)
+    return None
+
+
+def _under_discussion(state: State) -> list[Condition]:
+    if not (question := state.question):
+        return []
+    asked = [Condition(field) for field in topics()[question.topic].fields[:2]] if question.topic else []
+    return [*asked, *question.conditions, *(old for old, _ in question.changes)]
+
+
+def _latest_figure(state: State) -> Condition | None:
+    return next((c for c in reversed(state.conditions) if isinstance(c.value, int | float)), None)
+
+
+def _names_a_place(condition: Condition) -> bool:
+    return condition.field in WHERE and condition.op == "=" and condition.value not in (None, "central", "suburban")
+
+
+def _workplace(want: Want, place: str) -> Tell:
+    fact = Fact("workplace", want.span, want.span.text, "commute", place)
+    commute = Condition(
+        "commute", "<=", implications().defaults.get("commute"), True, want.score, (want.span,), place=place
+    )
+    return Tell(fact, (commute,), also=True, span=want.span, score=want.score)

@@ -1,0 +1,175 @@
+"""Keeping the search: what is stated, what replaces what, and what is let go."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Condition
+from simulator.dialogue.acts import Remark
+from simulator.dialogue.draft import Ledger
+from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
+from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
+from simulator.domain.fields import fields
+from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
+
+#: Below this score a wish is put back as a question, and nothing is taken off unasked.
+_SURE = 0.65
+
+
+def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
+    """Takes what the customer asked for straight into the search."""
+    wanted = [
+        found for said in move.conditions for found in _completed(ledger, said, move, turn) if can_use(ledger, found)
+    ]
+    entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move.also)]
+    if move.score < _SURE and all(c.is_complete and not c.group and c.op != "!=" for c in wanted):
+        ledger.record(
+            *(replace(entry, status="proposed") for entry in entries if not ledger.state.entry(entry.condition))
+        )
+    elif entries and all((e.condition.meaning, e.condition.group) in _held(ledger) for e in entries):
+        before = {condition.meaning for condition in ledger.before.conditions}
+        known = tuple(entry.condition for entry in entries if entry.condition.meaning in before)
+        ledger.notices += [Remark("known", conditions=known)] if known else []
+    else:
+        hold(ledger, entries, "stated")
+        if unsearchable := tuple(c for c in wanted if c.is_complete and not ledger.listings.can_search(c)):
+            ledger.notices.append(Remark("not_listed", conditions=unsearchable))
+
+
+def state(ledger: Ledger, *conditions: Condition) -> None:
+    """Holds conditions that the agent has worked out from the customer's request."""
+    hold(
+        ledger, [Noted(condition.but(implicit=False), "stated", ledger.utterance) for condition in conditions], "stated"
+    )
+
+
+def hold(ledger: Ledger, entries: Sequence[Noted], status: Status) -> None:
+    """Makes the entries narrow the search, in place of those that they supersede."""
+    for entry in entries:
+        new = entry.condition
+        for old in ledger.state.having("stated", "confirmed", "proposed"):
+            is_alternative = new.group is not None and new.group == old.condition.group
+            if (supersedes(new, old.condition) and not is_alternative) or old.condition in entry.instead_of:
+                ledger.record(replace(old, status="rejected") if old.status == "proposed" else Dropped(old.condition))
+            elif new.field in WHERE and new.op == "=" and _walks_elsewhere(old.condition, entries):
+                ledger.record(Dropped(old.condition), replace(old, condition=old.condition.but(place=None)))
+        ledger.record(replace(entry, status=status, set_aside=False, instead_of=()))
+
+
+def drop(ledger: Ledger, move: Drop, others: Sequence[Want | Shift | Locate] = ()) -> None:
+    """Lets go of what the customer waved away, and does not bring it up again."""
+    covered = [
+        e for e in ledger.state.having("stated", "confirmed", "proposed") if covers(move.field, move.value, e.condition)
+    ]
+    restated = [
+        c for other in others if isinstance(other, Want) for c in other.conditions if covers(move.field, None, c)
+    ]
+    if restated and not (move.value and not move.value.isdigit()):
+        # "Not that size, two bedrooms": the new wish replaces what it contradicts, and the rest stays.
+        covered = [entry for entry in covered if any(supersedes(new, entry.condition) for new in restated)]
+    for entry in covered:
+        if entry.status != "proposed" and move.score < _SURE:
+            ledger.offers.append((entry.condition, None))
+        else:
+            let_go(ledger, entry)
+    if not restated or move.value:
+        ledger.record(Waived(move.field, None if move.value and move.value.isdigit() else move.value))
+    if not covered and not restated:
+        ledger.notices.append(Remark("no_problem"))
+
+
+def let_go(ledger: Ledger, entry: Noted) -> None:
+    ledger.record(Dropped(entry.condition) if entry.status == "stated" else replace(entry, status="rejected"))
+
+
+def pass_on(ledger: Ledger, move: Unsearchable) -> None:
+    ledger.record(ToCheck(None, move.span.text))
+    ledger.notices.append(Remark("cannot_search", move.span.text))
+
+
+def drop_foreign_budgets(ledger: Ledger) -> None:
+    """A budget in another currency than the listings' would filter nothing."""
+    for entry in ledger.state.entries:
+        if entry.condition.currency not in (None, ledger.listings.market.currency):
+            ledger.record(Dropped(entry.condition))
+            if entry.status in ("stated", "confirmed"):
+                can_use(ledger, entry.condition)
+
+
+def can_use(ledger: Ledger, condition: Condition) -> bool:
+    """Leaves a notice where the listings know neither the place nor the currency."""
+    listings, field = ledger.listings, fields().get(condition.field)
+    if (tenure := tenure_of(condition)) and not listings.count([Condition("tenure", value=tenure)]):
+        ledger.notices.append(Remark(f"none_to_{tenure}"))
+        return False
+    if field is None or not condition.is_complete or listings.can_search(condition):
+        return field is not None
+    name = str(condition.place or condition.value)
+    if condition.currency not in (None, listings.market.currency):
+        ledger.notices.append(Remark("other_currency", listings.market.currency))
+        ledger.follow_ups.append(condition.field)
+    elif condition.field == "commute" and "commute" not in listings.market.searchable:
+        ledger.notices.append(Remark("unknown_commute", name))
+    elif condition.field in ("commute", "distance_to_place"):
+        ledger.notices.append(Remark("unmapped", name))
+        ledger.follow_ups += ["workplace" if condition.place else "near"] if condition.op != "!=" else []
+    elif field.kind == "place" and condition.value not in field.values and listings.market.places.places:
+        ledger.notices.append(Remark("unknown_place" if condition.op == "=" else "none_there", name))
+    else:
+        return True
+    return False
+
+
+def _held(ledger: Ledger) -> set[tuple[object, ...]]:
+    return {(condition.meaning, condition.group) for condition in ledger.state.conditions}
+
+
+def _walks_elsewhere(old: Condition, entries: Sequence[Noted]) -> bool:
+    return old.field == "station_walk" and old.place not in (None, *(entry.condition.value for entry in entries))
+
+
+def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[Move]) -> list[Condition]:
+    """A condition is often given in halves: the workplace in one breath and the minutes in another."""
+    known = [c for c in ledger.state.conditions if c.field == condition.field]
+    if condition.field == "commute" and condition.place is None:
+        return [condition.but(place=place) for place in _workplaces(ledger, move, turn)] or [condition]
+    if move.each and isinstance(condition.value, int | float):
+        people = next((fact.people for fact in ledger.state.facts_of("household")), None) or 2
+        condition = condition.but(value=condition.value * people)
+    ceiling = next((c for c in known if (c.op, c.strength) == ("<=", "must") and c.currency), None)
+    if ceiling and isinstance(ceiling.value, int | float) and condition.op == "<=":
+        if condition.value is None:
+            return [ceiling.but(with_fees=True)] if condition.with_fees else [ceiling]
+        # A wish above the ceiling could rank nothing, so it is the new ceiling.
+        is_higher = isinstance(condition.value, int | float) and condition.value > ceiling.value
+        condition = condition.but(with_fees=condition.with_fees or ceiling.with_fees)
+        return [condition.but(strength="must") if is_higher else condition]
+    return known[:1] if condition.value is None and known else [condition]
+
+
+def _workplaces(ledger: Ledger, move: Want, turn: Sequence[Move]) -> list[str]:
+    """Those that some minutes are for: the one named beside them where each has its own, and else all."""
+    told = [other for other in turn if isinstance(other, Tell) and other.fact.place]
+    limits = [other for other in turn if isinstance(other, Want) and other.conditions[0].field == "commute"]
+    if len(told) == len(limits) > 1 and move in limits:
+        told = [told[limits.index(move)]]
+    asked = [c.place for c in ledger.before.question.conditions if c.place] if ledger.before.question else []
+    held = [c.place for c in ledger.state.conditions if c.field == "commute"]
+    known = [fact.place for fact in ledger.state.facts_of("workplace")]
+    return list(dict.fromkeys(filter(None, [other.fact.place for other in told] or asked or held + known)))
+
+
+def _regrouped(ledger: Ledger, conditions: Sequence[Condition], also: bool) -> list[Condition]:
+    """Numbers the group apart from earlier ones. "Koenji too" joins the places that are already wanted."""
+    held = ledger.state.conditions
+    first = next(iter(conditions), None)
+    joins = (
+        also and first and first.op == "=" and first.field in (*WHERE, "railway_line", "floor_plan", "property_type")
+    )
+    earlier = [
+        c for c in held if joins and first and c.op == "=" and c.field in (*WHERE, first.field) and supersedes(first, c)
+    ]
+    if not earlier and not any(condition.group for condition in conditions):
+        return list(conditions)
+    group = 1 + max((condition.group or 0 for condition in held), default=0)
+    return [condition.but(group=group) for condition in (*earlier, *conditions)]

@@ -1,0 +1,140 @@
+"""Taking the customer's turn as an answer to a question about the search."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Condition
+from simulator.dialogue.acts import Remark
+from simulator.dialogue.draft import Ledger
+from simulator.dialogue.events import Closed, Declined, Dropped, Noted, Question, Restarted
+from simulator.dialogue.state import State
+from simulator.dialogue.topics import topics
+from simulator.dialogue.tracker import conditions
+from simulator.dialogue.tracker.replacement import covers, supersedes
+from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
+
+
+def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
+    """Whether the turn answers the open question. Questions about homes are the policy's to settle."""
+    question = ledger.state.question
+    yes = next((move.yes for move in moves if isinstance(move, Reply)), None)
+    match question and question.kind:
+        case "proposal" if question:
+            return _proposal(ledger, question, moves, yes)
+        case "change" if question:
+            return _change(ledger, question, moves, yes)
+        case "topic" if question:
+            return _topic(ledger, question, moves, yes)
+        case "restart" if yes is not None:
+            ledger.record(*[Restarted()] * yes)
+            ledger.notices += [] if yes else [Remark("no_problem")]
+            return True
+    return False
+
+
+def is_verdict(before: State, move: Move) -> bool:
+    """Whether the move only spoke of the items of a proposal, so that nothing of it is left to serve."""
+    if not before.question or before.question.kind != "proposal":
+        return False
+    return isinstance(move, Point) or any(_names(move, item) for item in before.question.conditions)
+
+
+def _names(move: Move, item: Condition) -> bool:
+    if not isinstance(move, Want) or len(move.conditions) > 1 or move.each:
+        return False
+    said = move.conditions[0]
+    agrees = said.value in (None, item.value) and said.op == item.op and not said.layout and not said.with_fees
+    return said.field == item.field and agrees and said.place in (None, item.place)
+
+
+def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool | None) -> bool:
+    """Each item gets its own verdict. A bare yes or no is for the items that the turn does not speak of."""
+    items = [
+        entry for item in question.conditions if (entry := ledger.state.entry(item)) and entry.status == "proposed"
+    ]
+    picked = {
+        entry.condition: not move.refused
+        for move in moves
+        if isinstance(move, Point)
+        for pointer in move.pointers
+        for number, entry in enumerate(items, 1)
+        if pointer.several in ("all", "both") or pointer.position in (number, number - len(items) - 1)
+    }
+    accepted, unspoken = [], []
+    for entry in items:
+        item = entry.condition
+        if named := next((move for move in moves if isinstance(move, Want) and _names(move, item)), None):
+            ledger.record(Dropped(item))
+            accepted.append(replace(entry, condition=item.but(strength=named.conditions[0].strength)))
+        elif picked.get(item):
+            accepted.append(entry)
+        # To pick some items out is to leave the others.
+        elif any(picked.values()) or item in picked or any(_refuses(move, item) for move in moves):
+            ledger.record(replace(entry, status="rejected"))
+        elif not any(_overrules(move, item) for move in moves):
+            unspoken.append(entry)
+    if yes:
+        accepted += unspoken
+    elif yes is False and unspoken == items:
+        ledger.record(*(replace(entry, status="rejected") for entry in items))
+        ledger.notices += [Remark("rejected")] * all(isinstance(move, Reply | Request) for move in moves)
+    elif any(isinstance(move, Request) and move.act == "unsure" for move in moves):
+        ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
+        ledger.notices.append(Remark("set_aside"))
+    conditions.hold(ledger, accepted, "confirmed")
+    return yes is not None or unspoken != items
+
+
+def _refuses(move: Move, item: Condition) -> bool:
+    return isinstance(move, Drop | Withdraw) and covers(move.field, move.value, item)
+
+
+def _overrules(move: Move, item: Condition) -> bool:
+    """Whether the move gives another figure for the item: "no, two", or "yes, but 30 minutes"."""
+    match move:
+        case Want():
+            return any(supersedes(c.but(place=c.place or item.place, strength="must"), item) for c in move.conditions)
+        case Tell():
+            return not move.also and any(c.is_complete and supersedes(c, item) for c in move.implied)
+        case Shift():
+            return move.field == item.field
+    return False
+
+
+def _change(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool | None) -> bool:
+    spoken_of = [c.field for move in moves if isinstance(move, Want) for c in move.conditions]
+    spoken_of += [move.field for move in moves if isinstance(move, Drop | Shift)]
+    changes = [(old, new) for old, new in question.changes if not any(covers(field, None, old) for field in spoken_of)]
+    # "No, drop the parking instead" is no yes, whatever it sounded like.
+    loosens_another = any(isinstance(move, Drop | Shift) for move in moves) and changes == [*question.changes]
+    if yes and not loosens_another:
+        for old, new in changes:
+            if entry := ledger.state.entry(old):
+                ledger.record(Dropped(entry.condition))
+                conditions.hold(
+                    ledger, [Noted(new.but(implicit=False), "stated", facts=entry.facts)] if new else [], "stated"
+                )
+    elif yes is False:
+        ledger.record(Declined(tuple(old for old, _ in changes)))
+        ledger.notices += [] if spoken_of else [Remark("unchanged")]
+    return yes is not None or bool(spoken_of)
+
+
+def _topic(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool | None) -> bool:
+    assert question.topic
+    topic = topics()[question.topic]
+    informs = any(isinstance(move, Want | Tell | Shift | Locate) for move in moves)
+    waves = any(isinstance(move, Drop | Withdraw) and move.field in topic.fields for move in moves)
+    acts = {move.act for move in moves if isinstance(move, Request)}
+    if topic.yes and yes and not informs and not waves:
+        field, _, value = topic.yes.partition("=")
+        conditions.state(ledger, Condition(field, value=value))
+    elif waves or "unsure" in acts or (yes is False and not informs):
+        ledger.record(Closed(question.topic))
+        ledger.notices += [] if waves or acts else [Remark("no_problem")]
+    elif not topic.fields and (informs or not (acts - {"smalltalk", "thanks", "show"} or yes)):
+        ledger.record(Closed(question.topic))
+    else:
+        return False
+    return True

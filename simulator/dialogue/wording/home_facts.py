@@ -1,0 +1,157 @@
+"""Answers about homes, from what their listings say."""
+
+import re
+from collections.abc import Iterator, Sequence
+from datetime import date
+
+from simulator.conditions import Condition
+from simulator.dialogue.acts import Answer
+from simulator.dialogue.listing_facts import figure, subject_of
+from simulator.dialogue.wording.voice import Voice
+from simulator.language import formats
+from simulator.language.ja.modifiers import predicate
+from simulator.language.text import printable
+from simulator.listings.costs import mortgage, move_in_costs
+from simulator.listings.homes import Home
+from simulator.understanding.moves import Topic
+
+
+def answer(voice: Voice, act: Answer) -> str:
+    topic, homes = act.topic, [voice.listings.home(home) for home in act.stated]
+    figures = {home.id: figure(voice.listings, voice.state, home, topic) for home in homes}
+    by_feature = [
+        home for home in homes if topic.value and (subject_of(topic) == "feature" or figures[home.id] is None)
+    ]
+    parts = [*_feature(voice, by_feature, topic)]
+    for home in (home for home in homes if home not in by_feature):
+        found = figures[home.id]
+        parts.append(
+            _listed(voice, home, topic) if found is None else _figure(voice, home, topic, found, len(homes) > 1)
+        )
+    return voice.sentences(parts)
+
+
+def _feature(voice: Voice, homes: Sequence[Home], topic: Topic) -> Iterator[str]:
+    """The homes that have it, and then those that do not. There is no yes or no, as the question may be put either way."""
+    wish = voice.words.wish(Condition(topic.field, value=topic.value))
+    for holds in (True, False):
+        if some := [home.id for home in homes if home.has(topic.field, str(topic.value)) is holds]:
+            verdict, verb = "yes" if holds else "no", "is" if re.search(voice.say("is_a_home"), wish) else "has"
+            key = next(key for key in (f"{verdict} {topic.value}", f"{verdict} {verb}") if key in voice.say)
+            yield voice.say(key, home=voice.names(some), count=len(some), wish=wish, predicate=predicate(wish, holds))
+
+
+def _listed(voice: Voice, home: Home, topic: Topic) -> str:
+    bathrooms = [voice.say("bathrooms", count=home.bathrooms)] if topic.field == "bathroom" and home.bathrooms else []
+    features = voice.homes.joined([*bathrooms, *voice.homes.features(home, topic.field)])
+    return voice.say("some", home=voice.name(home.id), field=voice.words.field(topic.field).lower(), features=features)
+
+
+def _figure(voice: Voice, home: Home, topic: Topic, found: object, briefly: bool) -> str:
+    say, words, money, name = voice.say, voice.homes, voice.words.money, voice.name(home.id)
+    subject = subject_of(topic)
+    if subject in ("rent", "fee"):
+        key = "price" if not home.rent else "rent"
+        key += " with fee" if home.fee else " without fee" if home.fee == 0 else ""
+        return say(
+            f"about {key}",
+            home=name,
+            value=words.cost(home),
+            fee=money(home.fee or 0),
+            total=money((home.rent or 0) + (home.fee or 0)),
+        )
+    if subject == "upfront_cost" and topic.value in ("no_deposit", "no_key_money"):
+        amount = float(str(found))
+        return say(f"about {topic.value}" if amount else f"yes {topic.value}", home=name, value=money(amount), count=1)
+    if subject == "upfront_cost":
+        return _move_in(voice, home, name, briefly)
+    if subject == "mortgage":
+        loan = mortgage(float(str(found)))
+        payment = say(
+            "about mortgage",
+            home=name,
+            value=money(float(f"{loan.monthly:.3g}")),
+            years=loan.years,
+            rate=100 * loan.rate,
+        )
+        return voice.sentences([payment, say("fee_on_top", value=money(home.fee)) if home.fee else ""])
+    if subject == "commute" and isinstance(found, dict):
+        own = next((a for a in home.access if topic.place in (a.station.en, a.station.ja) and a.walk is not None), None)
+        if own:
+            return say(
+                "about station_walk",
+                home=name,
+                value=say("from_station", count=own.walk, station=voice.words.place(str(topic.place), "commute")),
+            )
+        journeys = [words.journey(place, minutes) for place, minutes in found.items()]
+        return say("about commute", home=name, value=formats.listed(journeys, voice.language))
+    if subject == "available_date" and date.fromisoformat(str(found)) <= date.today():
+        return say("about vacant", home=name)
+    if subject == "room_placement" and (home.has("property_type", "house") or home.storeys):
+        return say(
+            "about house" if home.has("property_type", "house") else "about floor_of",
+            home=name,
+            value=home.floor,
+            storeys=home.storeys or 1,
+        )
+    return say(f"about {subject}", home=name, value=_value(voice, home, subject, found))
+
+
+def _value(voice: Voice, home: Home, subject: str, found: object) -> str:
+    words, language = voice.homes, voice.language
+    match subject:
+        case "floor_area":
+            return words.size(home)
+        case "floor_plan":
+            return (
+                voice.say("plan", plan=words.plan(home), size=words.size(home)) if home.floor_area else words.plan(home)
+            )
+        case "building_age":
+            return words.age(home)
+        case "station_walk":
+            return voice.say(
+                "from_station" if home.access else "from_a_station",
+                count=words.walk_minutes(home),
+                station=words.place(home),
+            )
+        case "railway_line":
+            lines = dict.fromkeys(printable(access.line.name(language)) for access in home.access if access.line)
+            return formats.listed(list(lines), language)
+        case "area":
+            area = home.area.name(language) if home.area else ""
+            is_readable = home.address and (language == "ja" or home.address.isascii() or not area)
+            return printable(str(home.address) if is_readable else f"{area} ({home.address})" if home.address else area)
+        case "contact":
+            return words.joined([printable(text) for text in (home.contact, home.link) if text])
+        case "available_date":
+            return formats.day(str(found), language)
+        case "tenure":
+            return voice.say(f"tenure {found}")
+    return printable(str(found))
+
+
+def _move_in(voice: Voice, home: Home, name: str, briefly: bool) -> str:
+    say, money = voice.say, voice.words.money
+    costs = move_in_costs(home, voice.listings.market)
+    items = {
+        is_estimate: voice.homes.joined(
+            [
+                say("cost", name=say(f"cost {c.name}"), value=money(c.amount))
+                if c.amount
+                else say("cost_none", name=say(f"cost {c.name}"))
+                for c in costs
+                if c.amount is not None and c.estimated is is_estimate
+            ]
+        )
+        for is_estimate in (False, True)
+    }
+    unknown = voice.homes.joined([say(f"cost {cost.name}") for cost in costs if cost.amount is None])
+    total = money(float(f"{sum(cost.amount or 0 for cost in costs):.3g}"))
+    parts = [say("move_in", home=name, total=total)]
+    if not briefly:
+        parts += [
+            say(key, items=items[flag])
+            for key, flag in (("move_in_stated", False), ("move_in_estimated", True))
+            if items[flag]
+        ]
+    return voice.sentences([*parts, say("move_in_unknown", items=unknown) if unknown else ""])

@@ -1,0 +1,59 @@
+"""Numbers that do not say what they count. The conversation binds them to what is under discussion."""
+
+import re
+from collections.abc import Sequence
+
+from simulator.conditions import Condition, Span
+from simulator.language.numbers import normalise
+from simulator.language.quantities import quantities
+from simulator.understanding.moves import Figure
+from simulator.understanding.tagging import NUMBER, Mark
+from simulator.understanding.values.conditions import ValueReader
+
+_COUNTED = ("rent", "price", "commute", "station_walk", "floor_area", "building_age", "floor_plan")
+_ONLY_A_NUMBER = re.compile(r"\s*[\d.,]+[\s.。!]*")
+
+
+def figures(values: ValueReader, marks: Sequence[Mark]) -> tuple[list[Figure], list[Mark]]:
+    """The figures, and the marks that are left."""
+    whole = values.chunk.whole
+    if _ONLY_A_NUMBER.fullmatch(normalise(whole.text)) and (found := quantities(whole.text)):
+        # The marks stay, for where nothing is under discussion.
+        alone = Figure(found[0].low, _readings(values, whole, NUMBER), alone=True, span=whole)
+        return [alone], [mark for mark in marks if mark.field != NUMBER]
+    bare = [mark for mark in marks if mark.field == NUMBER or (mark.field in _COUNTED and _lacks_unit(mark))]
+    wrong = next((mark for mark in bare if mark.mode == "released"), None)
+    right = [mark for mark in bare if mark.mode == "explicit" and (wrong or mark.field == NUMBER)]
+    moves = [
+        Figure(
+            found[0].low,
+            _readings(values, mark.evidence[0], mark.field),
+            _readings(values, wrong.evidence[0], wrong.field) if wrong else (),
+            span=mark.evidence[0],
+            score=mark.score,
+        )
+        for mark in right
+        if (found := quantities(mark.evidence[0].text))
+    ]
+    used = [*right, wrong] if moves else []
+    return moves, [mark for mark in marks if mark not in used and mark.field != NUMBER]
+
+
+def _lacks_unit(mark: Mark) -> bool:
+    found = quantities(mark.evidence[0].text)
+    return mark.evidence[0].speaker == "customer" and len(found) == 1 and found[0].unit is None
+
+
+def _readings(values: ValueReader, span: Span, likeliest: str) -> tuple[Condition, ...]:
+    """Only the fields that the number itself gave a value to."""
+    units = {quantity.unit for quantity in quantities(span.text)}
+    possible = {
+        "money": ("rent", "price"),
+        "minutes": ("commute", "station_walk"),
+        "m2": ("floor_area",),
+        "years": ("building_age",),
+        "bedrooms": ("floor_plan",),
+    }.get(str(units.pop() if units else None), _COUNTED)
+    ordered = sorted(possible, key=lambda field: field != likeliest)
+    found = (condition for field in ordered for condition in values.conditions(Mark(field, "explicit", (span,))))
+    return tuple(dict.fromkeys(condition for condition in found if condition.value is not None))

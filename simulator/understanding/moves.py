@@ -1,0 +1,146 @@
+"""What a customer does in a turn. Each move has the words that make it, and the model's score."""
+
+from typing import Literal
+
+import msgspec
+
+from simulator.conditions import Condition, Span
+from simulator.domain.facts import Fact
+from simulator.domain.household import Household
+from simulator.understanding.tagging import Act
+
+
+class Pointer(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Words that single out homes, or items of the agent's question."""
+
+    surface: str
+    #: 1 for "the first one", -1 for "the last".
+    position: int | None = None
+    #: The home's reference number.
+    home: int | None = None
+    place: str | None = None
+    layout: str | None = None
+    #: A rent, a price, a size or a floor that the home has: "the 85k one".
+    figure: float | None = None
+    #: `field=value`: "the one with the garden".
+    feature: str | None = None
+    #: A field, and whether the most of it is meant or the least: "the cheapest".
+    extreme: tuple[str, bool] | None = None
+    several: Literal["all", "both", "others", "kept"] | None = None
+
+
+class Topic(msgspec.Struct, frozen=True, omit_defaults=True):
+    """Something that the customer asks about."""
+
+    field: str
+    #: Their words for it.
+    words: str
+    value: str | None = None
+    #: The place that a journey goes to.
+    place: str | None = None
+    #: Whether they want to know more than whether the home has it.
+    detail: bool = False
+    #: What it would be as a wish.
+    conditions: tuple[Condition, ...] = ()
+
+
+class _Move(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field="move", tag=str.lower):
+    span: Span
+    score: float = 1.0
+
+
+class Tell(_Move, frozen=True):
+    """States a fact of their life."""
+
+    fact: Fact
+    implied: tuple[Condition, ...]
+    #: Whether it adds to an earlier fact of its kind, and who joins the household if so.
+    also: bool = False
+    newcomers: Household | None = None
+
+
+class Withdraw(_Move, frozen=True):
+    """Denies a fact that would imply the field, or says that it is no longer true."""
+
+    field: str
+    value: str | None = None
+    leavers: Household | None = None
+
+
+class Want(_Move, frozen=True):
+    """Asks for something or excludes it. Several conditions are a range, or alternatives."""
+
+    conditions: tuple[Condition, ...]
+    also: bool = False
+    #: Whether an amount is for each resident.
+    each: bool = False
+
+
+class Drop(_Move, frozen=True):
+    """Waves a field away, or one value of it."""
+
+    field: str
+    value: str | None = None
+
+
+class Shift(_Move, frozen=True):
+    """Wants more or less of something than now, or than the homes pointed at have."""
+
+    field: str
+    direction: Literal[-1, 1]
+    amount: float | None = None
+    pointers: tuple[Pointer, ...] = ()
+
+
+class Locate(_Move, frozen=True):
+    """Wants to live between places, or somewhere like one."""
+
+    how: Literal["between", "like"]
+    places: tuple[str, ...]
+    line: str | None = None
+
+
+class Figure(_Move, frozen=True):
+    """Gives a number without saying what of, perhaps in place of a wrong one: "20, not 40"."""
+
+    number: float
+    #: What it and the wrong number would be as each field, the model's choice first.
+    readings: tuple[Condition, ...]
+    wrong: tuple[Condition, ...] = ()
+    #: Whether it is the whole turn.
+    alone: bool = False
+
+
+class Unsearchable(_Move, frozen=True):
+    """Wishes for what no field covers."""
+
+
+class Reply(_Move, frozen=True):
+    """Says yes or no to the agent's question."""
+
+    yes: bool
+
+
+class Point(_Move, frozen=True):
+    """Picks out homes or items, and says no more of them."""
+
+    pointers: tuple[Pointer, ...]
+    refused: bool = False
+
+
+class Request(_Move, frozen=True):
+    """Asks for something about homes or beside the search, or steers the conversation."""
+
+    act: Act
+    pointers: tuple[Pointer, ...] = ()
+    topics: tuple[Topic, ...] = ()
+    #: The day of a viewing, and whether it is by video.
+    date: str | None = None
+    remote: bool = False
+    #: Entries of the agent's knowledge that the words match.
+    subjects: tuple[str, ...] = ()
+    #: Whether the unusual end of a comparison is meant: "the dearest", 一番古い.
+    reversed: bool = False
+
+
+Move = Tell | Withdraw | Want | Drop | Shift | Locate | Figure | Unsearchable | Reply | Point | Request

@@ -1,0 +1,169 @@
+"""The moves that marks make outside any question: facts told and withdrawn, wishes made and dropped."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Condition, Op, Span
+from simulator.domain.facts import Fact, kind_of
+from simulator.domain.fields import fields
+from simulator.domain.household import Implications
+from simulator.domain.places import KINDS_OF_FIELD
+from simulator.language.text import fold
+from simulator.understanding.moves import Drop, Locate, Move, Tell, Unsearchable, Want, Withdraw
+from simulator.understanding.tagging import OTHER, Mark, Tagging
+from simulator.understanding.values.budgets import with_one_ceiling
+from simulator.understanding.values.conditions import ValueReader
+
+_NEAR_MISS = 0.2
+_SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
+
+
+def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
+    wishes = []
+    for mark in marks:
+        span = mark.evidence[0]
+        if mark.field == OTHER:
+            yield from [Unsearchable(span=span, score=mark.score)] * (mark.mode == "explicit")
+        elif mark.mode in ("released", "withdrawn"):
+            for value in values.known_places(mark) or (mark.value,):
+                if mark.mode == "released":
+                    yield Drop(mark.field, value, span=span, score=mark.score)
+                else:
+                    leavers = values.rules.household.named(span.text) if mark.field in _SIZES else None
+                    yield Withdraw(mark.field, value, leavers, span=span, score=mark.score)
+        elif mark.mode == "explicit" and mark.field in KINDS_OF_FIELD and mark.modifiers & {"between", "like"}:
+            places = tuple(values.known_places(replace(mark, field="nearest_station")))
+            lines = [line for other in marks if other.field == "railway_line" for line in values.known_places(other)]
+            if mark.field == "railway_line":
+                wishes.append(mark)
+            else:
+                how = "like" if "like" in mark.modifiers else "between"
+                yield Locate(how, places, next(iter(lines), None), span=span, score=mark.score)  # type: ignore[arg-type]
+        elif mark.mode == "explicit":
+            wishes.append(mark)
+    yield from _wants(values, wishes)
+    yield from _tells(values, [mark for mark in marks if mark.is_condition and mark.mode == "implicit"])
+
+
+def with_both_sizes(tagging: Tagging, rules: Implications) -> tuple[Mark, ...]:
+    """A household implies bedrooms and floor area alike, so a near miss on one is made good by the other."""
+    found = {mark.field for mark in tagging.marks if mark.mode == "implicit"}
+    for mark in tagging.marks:
+        other = _SIZES.get(mark.field)
+        missed = other and other not in found and mark.mode == "implicit" and tagging.scores.get(other, 0) >= _NEAR_MISS
+        if other and missed and rules.household.count(" ".join(span.text for span in mark.evidence)):
+            return *tagging.marks, replace(mark, field=other, value=None, score=round(tagging.scores[other], 3))
+    return tagging.marks
+
+
+def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
+    found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
+    found = list(zip((mark for mark, _ in found), with_one_ceiling([c for _, c in found]), strict=True))
+    # A bare field says nothing beside the same field with a value.
+    valued = {condition.field for _, condition in found if condition.value is not None}
+    with_fees = any("fees" in mark.modifiers for mark in marks)
+    together: dict[object, list[tuple[Mark, Condition]]] = {}
+    for mark, condition in found:
+        if condition.value is not None or condition.field not in valued:
+            key = _alternative_key(mark, condition) or mark
+            together.setdefault(key, []).append(
+                (mark, condition.but(with_fees=with_fees and condition.field == "rent"))
+            )
+    groups = 0
+    for joint, pairs in together.items():
+        conditions = _distinct([condition for _, condition in pairs])
+        if isinstance(joint, str) and len(conditions) > 1:
+            groups += 1
+            conditions = tuple(condition.but(group=groups) for condition in conditions)
+        modifiers = {name for mark, _ in pairs for name in mark.modifiers}
+        score = max(mark.score for mark, _ in pairs)
+        yield Want(conditions, "also" in modifiers, "each" in modifiers, span=pairs[0][0].evidence[0], score=score)
+
+
+def _alternative_key(mark: Mark, condition: Condition) -> str | None:
+    """Shared by alternatives: those said to be, and those that no home could meet together."""
+    field = fields().get(condition.field)
+    if condition.op == "!=" or field is None or condition.value is None:
+        return None
+    if condition.field in ("area", "nearest_station") and condition.value not in field.values:
+        return f"place {condition.strength}"
+    if condition.op == "=" and (field.exclusive or condition.field in ("railway_line", "floor_plan")):
+        return f"{condition.field} {condition.strength}"
+    # The two ends of a range both hold.
+    is_range = condition.field in _SIZES or field.kind == "money"
+    return f"said {condition.strength}" if "or" in mark.modifiers and not is_range else None
+
+
+def _tells(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Tell]:
+    found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
+    implied = _distinct([*(c for _, c in found), *_also_implied([c for _, c in found], values.rules)])
+    sizes = {condition.field for condition in implied} & _SIZES.keys()
+    is_household = values.household is not None or len(sizes) == 2
+    tells: list[Tell] = []
+    for condition in sorted(implied, key=lambda c: (kind_of(c.field, c.value) == "life", c.field != "floor_plan")):
+        kind = "household" if is_household and condition.field in _SIZES else kind_of(condition.field, condition.value)
+        span = max(condition.evidence, key=lambda span: len(span.text))
+        # What follows from the same words as a pet, say, follows from the pet.
+        same = [
+            index
+            for index, tell in enumerate(tells)
+            if (kind == "life" and _overlap(tell.span, span) > 0.6) or kind == tell.fact.kind in ("household", "income")
+        ]
+        if same:
+            index = max(
+                same, key=lambda index: (tells[index].fact.kind != "household", _overlap(tells[index].span, span))
+            )
+            tells[index] = replace(tells[index], implied=(*tells[index].implied, condition))
+            continue
+        about = condition.field + (f"={condition.value}" if _is_named(condition) else "")
+        fact = Fact(kind, span, values.chunk.text(span.speaker), about, condition.place)
+        also = any("also" in mark.modifiers for mark, _ in found if mark.field == condition.field)
+        tell = Tell(fact, (condition,), also, span=span, score=condition.score)
+        tells.append(_with_people(values, tell) if kind in ("household", "workplace") else tell)
+    yield from tells
+
+
+def _with_people(values: ValueReader, tell: Tell) -> Tell:
+    rules = values.rules.household
+    if tell.fact.kind == "workplace":
+        # Someone else's workplace does not replace the customer's.
+        return replace(tell, also=tell.also or rules.named(values.clause_around(tell.span)) is not None)
+    people, bedrooms = values.household or (None, None)
+    words = "、".join(span.text for span in tell.implied[0].evidence)
+    newcomers = None if rules.total(words) else rules.named(words)
+    return replace(tell, fact=replace(tell.fact, people=people, bedrooms=bedrooms), newcomers=newcomers)
+
+
+def _is_named(condition: Condition) -> bool:
+    return condition.field in fields() and condition.value in fields()[condition.field].values
+
+
+def _overlap(left: Span, right: Span) -> float:
+    """The share of the shorter span that lies in the other."""
+    shared = min(left.end, right.end) - max(left.start, right.start) if left.speaker == right.speaker else 0
+    return shared / max(1, min(len(left.text), len(right.text)))
+
+
+def _also_implied(conditions: Sequence[Condition], rules: Implications) -> Iterator[Condition]:
+    for condition in conditions:
+        for rule in rules.also:
+            applies = rule.when in (condition.field, f"{condition.field}={condition.value}")
+            if applies and re.search(rule.words, fold(" ".join(span.text for span in condition.evidence))):
+                field, _, value = rule.add.partition("=")
+                op: Op = "<=" if value.isdigit() and field not in (*_SIZES, "bathroom") else ">="
+                added = Condition(field, op, int(value)) if value.isdigit() else Condition(field, value=value or None)
+                if all(found.meaning != added.meaning for found in conditions):
+                    yield added.but(implicit=True, score=condition.score, evidence=condition.evidence)
+
+
+def _distinct(conditions: Sequence[Condition]) -> tuple[Condition, ...]:
+    """One of each, with all its evidence. A bare field says nothing beside the same field with a value."""
+    valued = {condition.field for condition in conditions if condition.is_complete}
+    merged: dict[object, Condition] = {}
+    for condition in conditions:
+        if condition.is_complete or condition.field not in valued:
+            first = merged.setdefault(condition.meaning, condition)
+            merged[condition.meaning] = first.but(evidence=tuple(dict.fromkeys(first.evidence + condition.evidence)))
+    return tuple(merged.values())
