@@ -9,8 +9,9 @@ from simulator.customers.goal import Mind
 from simulator.customers.needs import need_status
 from simulator.customers.profile import Profile
 from simulator.dialogue.conversation import Conversation
-from simulator.dialogue.events import Noted, Turn
+from simulator.dialogue.events import Noted
 from simulator.dialogue.state import State
+from simulator.dialogue.turn import Turn
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.errors import UserError
 from simulator.language import Language
@@ -50,7 +51,7 @@ def converse(
     customer = Customer(profile, language, listings, seed)
     lines, refusal = [conversation.turns[0].reply], None
     while len(conversation.turns) <= MOST_TURNS and not conversation.state.ended and not refusal:
-        if (text := customer.reply(lines[-1])) is None:
+        if (text := customer.reply(conversation.turns)) is None:
             break
         lines.append(text)
         try:
@@ -89,7 +90,7 @@ def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
     """Coming back to a question after answering one of the customer's is not going round in circles."""
 
     def standing(state: State) -> object:
-        question = state.question and (state.question.kind, state.question.text)
+        question = state.question and state.question.key
         return question, frozenset((e.condition.meaning, e.status) for e in state.entries), state.presented
 
     answered = [s for turn, s in zip(turns, states, strict=True) if not (turn.customer or "").endswith(("?", "？"))]
@@ -98,7 +99,7 @@ def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
 
 def _inferences(profile: Profile, conversation: Conversation) -> tuple[int, int]:
     """How many of the agent's proposals were true of the customer, and how many were not."""
-    mind = Mind(profile, conversation.shortlist.listings)
+    mind = Mind(profile, conversation.listings)
     mind.for_now.clear()
     verdicts: dict[object, bool] = {}
     for turn in conversation.turns:
