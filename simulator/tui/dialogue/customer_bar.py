@@ -50,7 +50,7 @@ class CustomerBar(Drawing):
         conversation = self._pane.conversation if self._customer else None
         if self._customer and conversation and not conversation.state.ended:
             self._customer.language = self._pane.language
-            if text := self._customer.reply(conversation.turns[-1].reply):
+            if text := self._customer.reply(conversation.turns):
                 self._pane.say(text)
                 return True
         self.pause()
@@ -59,7 +59,7 @@ class CustomerBar(Drawing):
     def overhear(self, text: str) -> None:
         """The user has taken over the keyboard for a turn."""
         if self._customer:
-            self._customer.overhear(self._pane.conversation.turns[-1].reply, text)
+            self._customer.overhear(self._pane.conversation.turns, text)
 
     def play(self) -> None:
         self.pause()
