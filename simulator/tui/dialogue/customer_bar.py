@@ -34,7 +34,7 @@ class CustomerBar(Drawing):
     def seat(self, profile: Profile, seed: int | None = None) -> None:
         from simulator.customers.customer import Customer
 
-        listings = self._pane.conversation.shortlist.listings
+        listings = self._pane.conversation.listings
         self._customer = Customer(
             profile, self._pane.language, listings, random.randrange(10**6) if seed is None else seed
         )

@@ -13,8 +13,9 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, OptionList
 
-from simulator.dialogue.events import Turn
+from simulator.dialogue.turn import Turn
 from simulator.dialogue.wording.conditions import ConditionWords
+from simulator.dialogue.wording.homes import home_words
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.tui.dialogue import views
@@ -61,7 +62,7 @@ class DialoguePane(Horizontal):
 
     @property
     def painter(self) -> Painter:
-        words = ConditionWords(self.conversation.shortlist.listings.market, self.language)
+        words = ConditionWords(self.conversation.listings.market, self.language)
         return Painter(words, self.app.current_theme.dark)
 
     def begin(self, sitting: SavedConversation) -> None:
@@ -115,7 +116,12 @@ class DialoguePane(Horizontal):
         turn, state = conversation.turns[index], conversation.states[index]
         self._turn.show(turn, index if index < len(conversation.turns) - 1 else None, painter)
         self._conditions.show(state.entries, painter)
-        self._homes.show(turn.matches, conversation.shortlist.home_words(state, self.language), painter)
+        self._homes.show(
+            turn.matches,
+            conversation.matches.results(state).homes,
+            home_words(conversation.listings, state, ()),
+            painter,
+        )
 
     @on(Input.Submitted)
     def _submit(self, event: Input.Submitted) -> None:
@@ -155,9 +161,7 @@ class DialoguePane(Horizontal):
 
     @on(OptionList.OptionSelected, "HomesPanel")
     def _open_home(self, event: OptionList.OptionSelected) -> None:
-        words = self.conversation.shortlist.home_words(
-            self.conversation.states[self.transcript.selected], self.language
-        )
+        words = home_words(self.conversation.listings, self.conversation.states[self.transcript.selected], ())
         self.app.push_screen(views.home_sheet(self._homes.homes[event.option_index], words, self.painter))
 
     @on(Transcript.Selected)
@@ -171,7 +175,7 @@ class DialoguePane(Horizontal):
         self.composer.focus()
 
     def open_query(self) -> None:
-        results = self.conversation.shortlist.results(self.conversation.states[self.transcript.selected])
+        results = self.conversation.matches.results(self.conversation.states[self.transcript.selected])
         self.app.push_screen(views.query_sheet(results, self.painter))
 
     def compare_models(self) -> None:

@@ -15,7 +15,8 @@ from textual.message import Message
 from textual.widgets import OptionList
 
 from simulator.conditions import Condition
-from simulator.dialogue.events import Noted, Turn
+from simulator.dialogue.events import Noted
+from simulator.dialogue.turn import Turn
 from simulator.tui.widgets.canvas import Drawing
 from simulator.tui.widgets.styles import MUTED, STATUS_MARKS, Painter
 from simulator.tui.widgets.wrapping import wrap
@@ -46,7 +47,7 @@ class TurnPanel(VerticalScroll, can_focus=False):
 def _candidates(turn: Turn, painter: Painter, width: int) -> list[Content]:
     if not turn.candidates or not turn.reading:
         return []
-    surface = turn.reading.reference.surface
+    surface = next((p.surface for move in turn.reading.moves for p in getattr(move, "pointers", ())), "")
     lines = [
         Content.styled(painter.labels("refers", words=surface) if surface else painter.labels("refers_zero"), MUTED)
     ]
@@ -105,11 +106,11 @@ class HomesPanel(OptionList):
     homes: Sequence[Home] = ()
     _words: HomeWords | None = None
 
-    def show(self, count: int, words: HomeWords, painter: Painter) -> None:
+    def show(self, count: int, homes: Sequence[Home], words: HomeWords, painter: Painter) -> None:
         self.border_title = painter.labels("homes", count=count)
         self.border_subtitle = painter.labels("fictional") if words.listings.market.fictional else ""
-        if words != self._words or bool(count) != bool(self.homes):
-            self.homes, self._words = [words.listings.home(home) for home in words.on_show] if count else [], words
+        if words != self._words or homes != self.homes:
+            self.homes, self._words = homes, words
             self._fill()
 
     def _fill(self) -> None:
@@ -122,10 +123,10 @@ class HomesPanel(OptionList):
         widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
         place_width = min(max(width - 3 - sum(widths) - len(widths), 8), 22)
         rows = []
-        for number, (home, row) in enumerate(zip(self.homes, cells, strict=True), 1):
+        for home, row in zip(self.homes, cells, strict=True):
             figures = "".join(" " * (size - cell_len(cell) + 1) + cell for cell, size in zip(row, widths, strict=True))
             line = Content.assemble(
-                (f"{number:>2} ", MUTED),
+                " ",
                 Content(words.place(home)).truncate(place_width, ellipsis=True, pad=True),
                 figures,
             )

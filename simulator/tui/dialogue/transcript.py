@@ -15,7 +15,7 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from simulator.dialogue.events import Turn
+from simulator.dialogue.turn import Turn
 from simulator.language.text import printable
 from simulator.tui.widgets.styles import Painter
 from simulator.tui.widgets.wrapping import wrap

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING
 
 from textual.content import Content
 
-from simulator.dialogue.wording.clarifying import clarification
 from simulator.domain.fields import fields
 from simulator.language.text import printable
 from simulator.tui.labels import Labels
@@ -88,7 +87,6 @@ def comparison_sheet(chunk: Chunk, readings: Mapping[str, Reading], current: str
             [heading, *wrap(about, width)],
             wrap(painter.evidence(chunk.customer, reading.conditions), width),
             painter.reading(reading, width, quotes=False),
-            wrap(Content.styled(clarification(chunk, reading, painter.words) or "", "italic"), width),
         ]
 
     def draw(width: int) -> list[Content]:

@@ -10,6 +10,7 @@ from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.domain.highlight import colour_of, stretches
 from simulator.language.text import printable
 from simulator.tui.labels import Labels
+from simulator.understanding.moves import Request
 from simulator.understanding.reading import Reading
 
 MUTED = "$foreground 60%"
@@ -70,12 +71,13 @@ class Painter:
                 # Where room is short, the underline in the transcript has to do.
                 lines += [described, *[Content.styled(f"  {source}", MUTED)] * (quotes and width >= 46)]
         notes = [("answer", say(reading.answer))] if reading.answer else []
-        notes += [("act", say(f"act_{reading.act}"))] if reading.act else []
-        for key, topics in (("released", reading.released), ("asked", reading.asked)):
+        notes += [("act", say(f"act_{reading.act}"))] if f"act_{reading.act}" in say else []
+        asked = [topic for move in reading.moves if isinstance(move, Request) for topic in move.topics]
+        for key, topics in (("released", reading.released), ("asked", asked)):
             names = dict.fromkeys(self.words.feature(t.field, t.value) or self.words.field(t.field) for t in topics)
             notes += [(key, ", ".join(names))] if names else []
         lines += [Content.assemble((f"{say(key)}  ", MUTED), (note, "bold")) for key, note in notes]
-        if not reading.own_conditions and not reading.asked:
+        if not reading.own_conditions and not asked:
             lines.append(Content.styled(say("nothing_inferred"), f"italic {MUTED}"))
             lines += (
                 [] if notes else [self.field_row(field, score, width, style="") for field, score in reading.nearest]
