@@ -67,8 +67,7 @@ def run(arguments: argparse.Namespace) -> int:
     if sys.stdin.isatty() and sys.stdout.isatty() and not (arguments.json or arguments.text or arguments.score):
         from simulator.tui.launch import launch
 
-        launch(replay=(arguments.logs, options))
-        return 0
+        return launch(replay=(arguments.logs, options), language=arguments.language)
     for notice in [notice for opened in logs for notice in opened.notices]:
         warn(notice)
     whole = _print_steps(logs, options, arguments) if arguments.json or not arguments.score else True

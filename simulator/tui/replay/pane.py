@@ -19,6 +19,9 @@ from simulator.tui.replay.settings_panel import dials_of
 
 
 class ReplayPane(Player):
+    #: False for a remote visitor, who may open only the bundled logs and those that the pane was given.
+    may_open_paths = True
+
     def __init__(self, logs: Sequence[Path] = (), options: Options | None = None, language: Language = "en") -> None:
         super().__init__(logs, options or Options(), language)
         self._bindings = BindingsMap(keys.bindings(self._say))
@@ -27,6 +30,14 @@ class ReplayPane(Player):
         super().set_language(language)
         self._bindings = BindingsMap(keys.bindings(self._say))
         self.refresh_bindings()
+
+    def reset(self) -> None:
+        """Puts the method, its settings and the speed back as they were when the tab opened."""
+        self.pause()
+        self._methods = {name: self._options.settings(name) for name in METHODS}
+        self._method, self._dial, self._speed = self._options.method, "threshold", SPEEDS[0]
+        self._board.remove_class("-tuning")
+        self._rescore()
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         return self._drives_agent if action == "tell_agent" else True
@@ -113,7 +124,8 @@ class ReplayPane(Player):
 
         def take(answer: str | int | None) -> None:
             if isinstance(answer, str):
-                self.open_log(typed_path(answer))
+                if self.may_open_paths:
+                    self.open_log(typed_path(answer))
             elif answer is not None and answer >= len(given):
                 self.open_log(shipped[answer - len(given)])
             elif answer is not None:
