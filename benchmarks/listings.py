@@ -11,16 +11,18 @@ import subprocess
 import sys
 import time
 from collections.abc import Callable, Iterator
+from functools import partial
 from pathlib import Path
 from statistics import median, quantiles
 from tempfile import TemporaryDirectory
 
 from simulator.conditions import Condition
 from simulator.domain.fields import fields
-from simulator.listings.database import Listings, open_listings
+from simulator.listings.database import Listings, Order, open_listings
 from simulator.listings.homes import Home
 
 HEADER = "物件名 住所 交通 賃料 管理費 敷金 礼金 間取り 専有面積 築年数 階 階建 設備 URL"
+ORDERS = "rent floor_area floor_plan station_walk building_age room_placement commute upfront_cost"
 EQUIPMENT = [
     (field, value) for field, entry in fields().items() if entry.group == "equipment" for value in entry.values
 ]
@@ -68,10 +70,11 @@ def wishes(listings: Listings, chance: random.Random) -> list[Condition]:
         chance.choice([place.ja for place in places if place.kind == kind]) for kind in ("area", "station")
     )
     possible = [
-        Condition("rent", "<=", chance.randrange(60_000, 200_000, 5000)),
+        Condition("rent", "<=", chance.randrange(60_000, 200_000, 5000), with_fees=chance.random() < 0.3),
         Condition("floor_plan", "=", chance.randint(1, 3), implicit=True),
         Condition("floor_area", ">=", chance.randrange(20, 60, 5)),
-        Condition("station_walk", "<=", chance.choice([5, 10, 15])),
+        Condition("station_walk", "<=", chance.choice([5, 10, 15]), place=chance.choice([None, None, station])),
+        Condition("room_placement", ">=", chance.randint(2, 5)),
         Condition("commute", "<=", chance.choice([30, 45]), place="Shinjuku"),
         chance.choice([Condition("area", "=", area), Condition("nearest_station", "=", station)]),
     ]
@@ -80,17 +83,51 @@ def wishes(listings: Listings, chance: random.Random) -> list[Condition]:
     return chance.sample(possible, chance.randint(1, 8))
 
 
-def time_turns(listings: Listings, turns: int, clock: Callable[[], float]) -> str:
-    chance, times = random.Random(2), []
-    for _ in range(turns):
-        conditions = wishes(listings, chance)
-        start = clock()
-        if listings.search(conditions).count:
-            listings.narrowing(conditions, list(fields()))
-        else:
-            next(listings.relaxations(conditions), None)
-        times.append((clock() - start) * 1000)
-    return f"median {median(times):.1f} ms, 95th percentile {quantiles(times, n=20)[-1]:.1f} ms"
+def search(listings: Listings, conditions: list[Condition], chance: random.Random) -> None:
+    if listings.search(conditions).count:
+        listings.narrowing(conditions, list(fields()))
+    else:
+        next(listings.relaxations(conditions), None)
+
+
+def sort(listings: Listings, conditions: list[Condition], chance: random.Random) -> None:
+    field = chance.choice(ORDERS.split())
+    listings.search(conditions, order=Order(field, chance.random() < 0.5, "Shinjuku" if field == "commute" else None))
+
+
+def quote(listings: Listings, conditions: list[Condition], chance: random.Random) -> None:
+    listings.going_rate(conditions[:2])
+
+
+def suggest_areas(listings: Listings, conditions: list[Condition], chance: random.Random) -> None:
+    listings.areas_for(conditions[1:3], conditions[:1])
+
+
+def locate(listings: Listings, conditions: list[Condition], chance: random.Random) -> None:
+    a, b = chance.sample([place for place in listings.market.places.places if place.kind == "station"], 2)
+    places = listings.geography
+    chance.choice([partial(places.between, a), partial(places.halfway, a), places.around, places.like])(b)
+
+
+TURNS = {
+    "search, then narrow or relax": search,
+    "search in an order": sort,
+    "the going rate": quote,
+    "areas for a need": suggest_areas,
+    "between, halfway, around or like": locate,
+}
+
+
+def time_turns(listings: Listings, turns: int, clock: Callable[[], float]) -> None:
+    print(f"a turn's queries on {listings.size:,} homes, in ms: median, 95th percentile and longest")
+    for name, turn in TURNS.items():
+        chance, times = random.Random(name), []
+        for _ in range(turns):
+            conditions = wishes(listings, chance)
+            start = clock()
+            turn(listings, conditions, chance)
+            times.append((clock() - start) * 1000)
+        print(f"  {name}: {median(times):.1f}, {quantiles(times, n=20)[-1]:.1f}, {max(times):.1f}")
 
 
 def processor_time() -> float:
@@ -111,7 +148,7 @@ def main() -> None:
             start = clock()
             demo = open_listings()
             print(f"open the fictional homes, {use} use: {clock() - start:.2f} s")
-        print(f"search, then narrow or relax, on {demo.size:,} homes: {time_turns(demo, arguments.turns, clock)}")
+        time_turns(demo, arguments.turns, clock)
 
         source, database = Path(folder, "homes.csv"), Path(folder, "homes.db")
         with source.open("w", encoding="utf-8", newline="") as file:
@@ -137,7 +174,7 @@ def main() -> None:
         start = clock()
         large = open_listings(database)
         print(f"open it: {clock() - start:.2f} s")
-        print(f"search, then narrow or relax, on {large.size:,} homes: {time_turns(large, arguments.turns, clock)}")
+        time_turns(large, arguments.turns, clock)
         large.close()
         demo.close()
 

@@ -15,7 +15,7 @@ from simulator.listings.demo.cache import SIZE, demo_header, demo_path, write_de
 from simulator.listings.geography.places import Geography
 from simulator.listings.homes import Home
 from simulator.listings.search import narrowing, ranking, rates, relaxing
-from simulator.listings.search.clauses import Clause, ClauseMaker
+from simulator.listings.search.clauses import ClauseMaker
 from simulator.listings.search.measures import Parameters
 from simulator.listings.search.queries import filters, musts, surely
 from simulator.listings.search.ranking import Order
@@ -27,8 +27,6 @@ from simulator.listings.table import REMEMBERED_HOMES, HomeTable
 __all__ = ["AreaFit", "GoingRate", "Listings", "Order", "Relaxation", "Results", "open_listings", "read_market"]
 
 _MOST_RELAXATIONS = 3
-#: Homes that need this little more than the nearest miss are let in with it, so that a change is worth making.
-_NEARLY_AS_NEAR = 0.1
 
 
 @dataclass(frozen=True)
@@ -56,7 +54,7 @@ class Listings:
         self._table = HomeTable(path)
         self._maker = ClauseMaker(self._table.header)
         self.market = self._maker.market
-        self.size: int = self._table.run("SELECT count(*) FROM homes")[0][0]
+        self.size = self._table.size
 
     def close(self) -> None:
         self._table.close()
@@ -77,19 +75,16 @@ class Listings:
 
         Without an order, the first three are picked to meet the most wishes, use the budget and differ.
         """
-        clauses, parameters, limit = self._maker.clauses(conditions), Parameters(), max(0, min(limit, self.size))
-        where = filters(clauses, parameters, without)
-        asked = order and ranking.asked_order(order, clauses, self._maker, parameters)
-        sql = (
-            f"SELECT id,\n  {ranking.shortfall(clauses, parameters)} AS shortfall,\n"
-            f"  {ranking.score(clauses, self._maker, parameters)} AS score\nFROM homes\nWHERE {where}\n"
-            f"ORDER BY {f'{asked}, ' if asked else ''}shortfall, score DESC, id\n"
-            f"LIMIT {limit if asked else max(limit, ranking.CANDIDATES):d}"
+        limit, matches = max(0, min(limit, self.size)), self._matching(conditions, without)
+        order = order if order and self._maker.measure(order.field, order.place) else None
+        wanted = limit if order else max(limit, ranking.CANDIDATES)
+        # Sure matches come first, so where there are enough of them the rest need not be ranked.
+        sure = matches.sure >= max(limit, ranking.PICKS) or matches.sure == matches.passing > 0
+        sql, parameters = ranking.ranked(
+            self._maker.clauses(conditions), self._maker, order, without, wanted, sure=sure
         )
-        # Counting is cheaper than ranking, and the turns that find nothing have the most left to do.
-        matches = self._matching(conditions, without)
         rows = self._table.rows(sql, parameters) if matches.passing and limit else []
-        ids = dict.fromkeys([*([] if asked else self._picks(rows[: ranking.CANDIDATES])), *(row[0] for row in rows)])
+        ids = dict.fromkeys([*([] if order else self._picks(rows[: ranking.CANDIDATES])), *(row[0] for row in rows)])
         return Results(matches.passing, self._table.homes(list(ids)[:limit]), sql, tuple(parameters), matches.sure)
 
     def measure(self, home: Home, order: Order) -> float | None:
@@ -104,7 +99,10 @@ class Listings:
             yield from self._table.homes(ids[start : start + REMEMBERED_HOMES])
 
     def count(self, conditions: Sequence[Condition], *, without: Collection[int] = ()) -> int:
-        return self._matching(conditions, without).passing
+        parameters = Parameters()
+        where = filters(self._maker.clauses(conditions), parameters, without)
+        count: int = self._table.rows(f"SELECT count(*) FROM homes WHERE {where}", parameters)[0][0]
+        return count
 
     def home(self, id: int) -> Home:
         """Raises KeyError if there is no such home."""
@@ -129,7 +127,9 @@ class Listings:
         Each is worked out only when it is asked for.
         """
         clauses = musts(self._maker.clauses(conditions))
-        for missed, homes in islice(self._near_misses(clauses, without), _MOST_RELAXATIONS):
+        for missed, homes in islice(
+            relaxing.near_misses(clauses, without, self._maker, self._table), _MOST_RELAXATIONS
+        ):
             changes = tuple(change for clause in missed for change in relaxing.changes(clause, homes, self._maker))
             if count := self.count(Relaxation(changes, 0).applied(conditions), without=without):
                 yield Relaxation(changes, count)
@@ -161,30 +161,10 @@ class Listings:
     def _matching(self, conditions: Sequence[Condition], without: Collection[int] = ()) -> _Matches:
         """How many homes pass, and a sample of them, which costs little more and saves narrowing a pass of its own."""
         clauses, parameters = musts(self._maker.clauses(conditions)), Parameters()
-        sql = f"""SELECT count(*), count_if({surely(clauses, parameters)}), arg_min(id, hash(id), {narrowing.SAMPLE})
+        sql = f"""SELECT count(*), sum({surely(clauses, parameters)}), arg_min(id, hash(id), {narrowing.SAMPLE})
             FROM homes WHERE {filters(clauses, parameters, without)}"""
         [(passing, sure, sample)] = self._table.rows(sql, parameters)
         return _Matches(passing, sure or 0, sample or [])
-
-    def _near_misses(
-        self, clauses: Sequence[Clause], without: Collection[int]
-    ) -> Iterator[tuple[list[Clause], list[Home]]]:
-        """Each of the smallest sets of clauses that homes miss, with the homes that miss it most narrowly."""
-        tried: list[list[Clause]] = []
-        among = relaxing.same_tenure(clauses)
-        while clauses:
-            parameters = Parameters()
-            where = f"{filters((), parameters, without)} AND {among}"
-            rows = self._table.rows(relaxing.nearest(clauses, tried, self._maker, parameters, where), parameters)
-            if not rows and not tried and among != "TRUE":
-                among = "TRUE"
-                continue
-            homes = self._table.homes([home for home, distance in rows if distance <= rows[0][1] + _NEARLY_AS_NEAR])
-            missed = relaxing.missed_by(homes[0], clauses) if homes else []
-            if not missed or (tried and len(missed) > len(tried[0])):
-                return
-            yield missed, [home for home in homes if relaxing.missed_by(home, clauses) == missed]
-            tried.append(missed)
 
 
 def open_listings(path: Path | None = None) -> Listings:

@@ -1,5 +1,6 @@
 """An open database: its rows, and the homes and places in them."""
 
+import os
 from collections.abc import Iterable, Sequence
 from datetime import date, timedelta
 from functools import lru_cache
@@ -24,6 +25,8 @@ from simulator.listings.storage import (
 
 REMEMBERED_HOMES = 2000
 _REMEMBERED_QUERIES = 64
+#: Threads would stop the process from forking safely, so they are started only where one core is too slow.
+_HOMES_FOR_ONE_THREAD, _MOST_THREADS = 200_000, 4
 _HOME_COLUMNS = ("id", "features", *COLUMNS)
 
 Rows = list[tuple[Any, ...]]
@@ -39,6 +42,9 @@ class HomeTable:
         self._remembered = lru_cache(_REMEMBERED_QUERIES)(self.run)
         self._places = {(place.kind, place.ja): place for place in self.header.places}
         self._read: dict[int, Home] = {}
+        self.size: int = self.run("SELECT count(*) FROM homes")[0][0]
+        if self.size > _HOMES_FOR_ONE_THREAD:
+            self._connection.execute(f"SET threads = {min(os.cpu_count() or 1, _MOST_THREADS)}")
 
     def close(self) -> None:
         self._connection.close()

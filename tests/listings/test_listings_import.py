@@ -3,7 +3,6 @@ import io
 import json
 import subprocess
 import sys
-import zipfile
 
 import pytest
 from hypothesis import given, settings
@@ -49,27 +48,6 @@ def delimited(separator=",", end="\n", rows=ROWS):
     return text.getvalue()
 
 
-def workbook():
-    cells = "".join(
-        "<row>" + "".join(f'<c t="inlineStr"><is><t>{cell}</t></is></c>' for cell in row) + "</row>"
-        for row in [["物件一覧"], *ROWS]
-    )
-    relations = "http://schemas.openxmlformats.org/officeDocument/2006/relationships"
-    parts = {
-        "_rels/.rels": f'<Relationships><Relationship Id="r" Type="{relations}/officeDocument" Target="xl/workbook.xml"/>'
-        "</Relationships>",
-        "xl/workbook.xml": f'<workbook xmlns:r="{relations}"><sheets><sheet name="A" r:id="a"/></sheets></workbook>',
-        "xl/_rels/workbook.xml.rels": f'<Relationships><Relationship Id="a" Type="{relations}/worksheet" '
-        'Target="worksheets/a.xml"/></Relationships>',
-        "xl/worksheets/a.xml": f"<worksheet><sheetData>{cells}</sheetData></worksheet>",
-    }
-    file = io.BytesIO()
-    with zipfile.ZipFile(file, "w") as archive:
-        for name, text in parts.items():
-            archive.writestr(name, text)
-    return file.getvalue()
-
-
 OBJECTS = [dict(zip(ROWS[0], row, strict=True)) for row in ROWS[1:]]
 FILES = {
     "utf-8": delimited().encode(),
@@ -77,15 +55,22 @@ FILES = {
     "utf-16 tabs": delimited("\t").encode("utf-16"),
     "shift_jis": delimited(";", "\r").encode("cp932"),
     "title": ("物件一覧\n\n" + delimited(end="\n\n,,,\n")).encode(),
-    "xlsx": workbook(),
     "json": json.dumps({"count": 2, "data": {"homes": OBJECTS}}, indent=1).encode(),
     "json lines": "\n".join(json.dumps(home, ensure_ascii=False) for home in OBJECTS).encode(),
 }
 
 
-@pytest.mark.parametrize("form", FILES)
-def test_every_way_of_saving_gives_the_same_homes(imported, form):
-    report, listings = imported(FILES[form])
+@pytest.fixture(scope="module")
+def files(workbook):
+    return FILES | {"xlsx": workbook({"A": [["物件一覧"], *ROWS]})}
+
+
+FORMS = [*FILES, "xlsx"]
+
+
+@pytest.mark.parametrize("form", FORMS)
+def test_every_way_of_saving_gives_the_same_homes(imported, files, form):
+    report, listings = imported(files[form])
     first, second = listings.home(1), listings.home(2)
     assert (report.imported, report.skipped, report.currency) == (2, [], "JPY")
     assert (first.name, first.rent, first.fee, first.floor_area, first.area.en) == (
@@ -241,8 +226,9 @@ DAMAGE = st.lists(st.tuples(st.floats(0, 1), st.sampled_from([0, 1, 5, 40, 10_00
 
 
 @settings(max_examples=120, derandomize=True, database=None, deadline=None)
-@given(st.sampled_from([*FILES.values()]), DAMAGE)
-def test_a_damaged_file_is_imported_whole_or_refused_in_words(tmp_path_factory, data, damage):
+@given(st.sampled_from(FORMS), DAMAGE)
+def test_a_damaged_file_is_imported_whole_or_refused_in_words(tmp_path_factory, files, form, damage):
+    data = files[form]
     for place, length, junk in damage:
         start = int(place * len(data))
         data = data[:start] + junk + data[start + length :]

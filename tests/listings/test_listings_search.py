@@ -149,7 +149,7 @@ def test_narrowing_is_zero_for_what_is_settled(demo):
 
 
 def test_demo_rents_and_sizes_are_believable(demo, every_home):
-    costs = {place.en: cost for place, cost in demo.typical_costs([Condition("floor_plan", "=", 1, layout="1K")])}
+    costs = {fit.place.en: fit.median for fit in demo.areas_for([Condition("floor_plan", "=", 1, layout="1K")])}
     assert list(costs.values()) == sorted(costs.values())
     assert 58_000 < costs["Adachi"] < 70_000 < costs["Suginami"] < 95_000 < 115_000 < costs["Minato"]
     assert 22 < median(home.floor_area for home in every_home if home.layout == "1K") < 26

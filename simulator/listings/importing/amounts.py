@@ -36,7 +36,7 @@ _FOREIGN = re.compile(
 )
 _POINT_GROUPS = re.compile(r"[1-9]\d{0,2}\.\d{3}(?: ?(?:€|eur|m2))")
 #: What follows a number: a word glued to it or next to it, or what the amount is for each of.
-_NEXT_WORD = re.compile(r"\d ?(?!m2)([a-z]+)|(?:/|\bper\b) ?([a-z]+|[坪泊]|平米)")
+_NEXT_WORD = re.compile(r"\d ?(?!m2|per\b)([a-z]+)|(?:/|\bper\b) ?([a-z]+|[坪泊]|平米)")
 
 
 def respelt(cell: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 
 from simulator.domain.fields import fields
 from simulator.domain.market import same_currency
-from simulator.listings.homes import UNKNOWN, YES
+from simulator.listings.homes import UNKNOWN, YES, feature_positions
 from simulator.listings.importing.cells import OFF_MARKET, PROBLEM, CellReader, Facts, is_blank, months_of, plain_text
 from simulator.listings.importing.columns import FLAT_AREA, Column, with_role
 from simulator.listings.importing.tables import Row
@@ -76,10 +76,7 @@ class BatchReader:
         cost, gone = working["cost"], working[OFF_MARKET] == 1
         areas = batch.columns["floor_area"]
         np.copyto(areas, working[FLAT_AREA], where=np.isnan(areas) & ~batch.has("property_type=house"))
-        stated = [~np.isnan(array) for array in batch.columns.values() if array.dtype != object]
-        stated += [batch.columns[place].astype(bool) for place in ("area_1", "station_1")]
-        # A name alone is a note or a heading.
-        empty = ~np.any([~np.isnan(cost), (batch.features != UNKNOWN).any(axis=1), *stated], axis=0)
+        empty = np.isnan(cost) & ~_describes_a_home(batch)
         _settle_costs(batch, cost, self._tenure)
         for charge in CHARGES:
             _settle_charge(batch, charge, working[months_of(charge)])
@@ -165,6 +162,15 @@ def _joined(role: str, joint: str, *cells: str) -> Facts:
     """Several columns as one text, such as an agent's name and telephone."""
     text = plain_text(joint.join(cell for cell in cells if not is_blank(cell)))
     return {role: text} if text else {}
+
+
+def _describes_a_home(batch: Batch) -> Array:
+    """A name alone is a note or a heading, and a dash under a charge may be a row of units."""
+    numbers = [array for name, array in batch.columns.items() if array.dtype != object and name not in _DASH_IS_NONE]
+    features = [position for name, position in feature_positions().items() if not name.startswith("upfront_cost")]
+    places = [batch.columns[place].astype(bool) for place in ("area_1", "station_1")]
+    featured = (batch.features != UNKNOWN)[:, features].any(axis=1)
+    return np.asarray(np.any([featured, *places, *(~np.isnan(array) for array in numbers)], axis=0))
 
 
 def _settle_charge(batch: Batch, charge: str, months: Array) -> None:

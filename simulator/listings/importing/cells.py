@@ -29,6 +29,7 @@ _LONGEST_LINK = 2000
 _LARGEST_COUNT = 1000
 #: Square metres. Outside these it is a misprint, or the land.
 _LEAST_AREA, _LARGEST_AREA = 3, 20_000
+COLOUR_CODE = re.compile(r"\x1b\[[\d;]*m")
 _NUMERIC_DATE = re.compile(r"(\d\d?)[-/.](\d\d?)[-/.](?:20)?(\d\d)\b")
 _FLOOR_NAMES = {"basement": "b1", "lower ground": "b1", "first": "1", "second": "2", "third": "3"}
 _IN_A_TITLE = re.compile(r"\d+[ -]?(?:bed(?:room)?s?|br|bhk)\b|\b[1-9]s?l?dk\b|studio|ワンルーム")
@@ -259,7 +260,7 @@ def months_of(charge: str) -> str:
 def plain_text(cell: str) -> str:
     """One line that is safe to show."""
     text = cell[:LONGEST_VALUE]
-    return " ".join((text if text.isprintable() else printable(re.sub(r"\x1b\[[\d;]*m", "", text))).split())
+    return " ".join((text if text.isprintable() else printable(COLOUR_CODE.sub("", text))).split())
 
 
 def _off_market(cell: str) -> Facts | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from simulator.domain.places import Gazetteer, Place, PlaceKind, place_key
 from simulator.language.text import JAPANESE, printable
 from simulator.listings.demo.tokyo import tokyo
-from simulator.listings.importing.cells import CellReader, Facts, is_blank
+from simulator.listings.importing.cells import COLOUR_CODE, CellReader, Facts, is_blank
 from simulator.listings.storage import AREAS, LINES, STATIONS, WALKS
 
 PREFECTURE = r"東京都(?!市|庁)|北海道|(?:京都|大阪)府|(?:神奈川|和歌山|鹿児島|[一-鿿]{2})県(?!庁)"
@@ -165,9 +165,8 @@ def _coordinates(place: Place | None) -> Facts:
 
 
 def _tidy(cell: str) -> str:
-    return "\n".join(
-        map(printable, unicodedata.normalize("NFKC", cell[:_LONGEST_CELL]).replace("【バス】", "バス").splitlines())
-    )
+    text = unicodedata.normalize("NFKC", cell[:_LONGEST_CELL]).replace("【バス】", "バス")
+    return text if text.isprintable() else "\n".join(map(printable, COLOUR_CODE.sub("", text).splitlines()))
 
 
 def _area_names(cell: str, is_address: bool) -> Iterator[str]:

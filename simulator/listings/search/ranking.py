@@ -1,11 +1,11 @@
 """The order of results: as the customer asked, or else the best first, led by three that differ."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 from simulator.listings.search.clauses import TENURE_OF_FIELD, Clause, ClauseMaker
 from simulator.listings.search.measures import Parameters
-from simulator.listings.search.queries import answers, musts, surely
+from simulator.listings.search.queries import answers, filters, musts, surely
 
 PICKS = 3
 #: The picks are made from this many of the best.
@@ -14,9 +14,9 @@ CANDIDATES = 40
 TRAITS = "name, coalesce(station_1, area_1), floor_area, coalesce(rent, price)"
 
 # These are weighed against merit, where a walk shorter by ten minutes is worth 0.15.
-_WELL_USED_SHARE = 0.8
-_UNUSED_BUDGET = 1.2
-_EACH_SQUARE_METRE = 0.006
+_WELL_USED_SHARE = 0.85
+_UNUSED_BUDGET = 1.5
+_EACH_SQUARE_METRE = 0.008
 _ROOMY = 55
 _SAME_BUILDING, _SAME_STATION, _SAME_SIZE, _SAME_COST = 0.3, 0.2, 0.12, 0.08
 _LIKE_SIZE, _LIKE_COST = 0.15, 0.06
@@ -39,34 +39,24 @@ class Candidate(NamedTuple):
     cost: float | None
 
 
-def shortfall(clauses: Sequence[Clause], parameters: Parameters) -> str:
-    """One number that orders homes by: being a sure match, wishes met, musts left unsaid, and wishes missed."""
-    needs, wishes = musts(clauses), [clause for clause in clauses if not clause.filters]
-    base = len(clauses) + 1
-
-    def tally(counted: Iterable[Clause], answer: str) -> str:
-        return " + ".join(f"({answers(clause.predicate, answer, parameters)})::BIGINT" for clause in counted)
-
-    terms = [
-        needs and wishes and f"{base**3} * (NOT ({surely(needs, parameters)}))::BIGINT",
-        wishes and f"{base**2} * ({tally(wishes, 'NOT TRUE')})",
-        needs and f"{base} * ({tally(needs, 'NULL')})",
-        wishes and tally(wishes, "FALSE"),
-    ]
-    return " + ".join(term for term in terms if term) or "0"
-
-
-def score(clauses: Sequence[Clause], maker: ClauseMaker, parameters: Parameters) -> str:
-    """Merit, nearness to the places that were named, and what the home makes of the budget."""
-    return " - ".join(["merit", *_remoteness(clauses, maker, parameters), *_thrift(clauses, maker, parameters)])
-
-
-def asked_order(order: Order, clauses: Sequence[Clause], maker: ClauseMaker, parameters: Parameters) -> str | None:
-    """The leading keys of an ORDER BY. None where these listings cannot be put in that order."""
-    if (measure := maker.measure(order.field, order.place)) is None:
-        return None
-    key = f"{measure.sql(parameters)} {'DESC' if order.descending else 'ASC'} NULLS LAST"
-    return f"({surely(musts(clauses), parameters)}) DESC, {key}" if musts(clauses) else key
+def ranked(
+    clauses: Sequence[Clause],
+    maker: ClauseMaker,
+    order: Order | None,
+    without: Collection[int],
+    limit: int,
+    *,
+    sure: bool,
+) -> tuple[str, Parameters]:
+    """A query for each home's id, shortfall and score, in order. With `sure` it looks at the sure matches only."""
+    parameters = Parameters()
+    where = filters(clauses, parameters, without, sure=sure)
+    open_clauses = [clause for clause in clauses if not (sure and clause.filters)]
+    keys = [*_asked_order(order, open_clauses, maker, parameters), "shortfall", "score DESC", "id"]
+    return (
+        f"SELECT id,\n  {_shortfall(open_clauses, parameters)} AS shortfall,\n  {_score(clauses, maker, parameters)} AS score\n"
+        f"FROM homes\nWHERE {where}\nORDER BY {', '.join(keys)}\nLIMIT {limit:d}"
+    ), parameters
 
 
 def picked(rows: Sequence[tuple[Any, ...]]) -> list[int]:
@@ -79,6 +69,37 @@ def picked(rows: Sequence[tuple[Any, ...]]) -> list[int]:
         )
         left.remove(picks[-1])
     return [pick.id for pick in picks]
+
+
+def _shortfall(clauses: Sequence[Clause], parameters: Parameters) -> str:
+    """One number that orders homes by: being a sure match, wishes met, musts left unsaid, and wishes missed."""
+    needs, wishes = musts(clauses), [clause for clause in clauses if not clause.filters]
+    base = len(clauses) + 1
+
+    def tally(counted: Iterable[Clause], answer: str) -> str:
+        return " + ".join(f"({answers(clause.predicate, answer, parameters)})::BIGINT" for clause in counted)
+
+    terms = [
+        needs and wishes and f"{base**3} * (1 - {surely(needs, parameters)})::BIGINT",
+        wishes and f"{base**2} * ({tally(wishes, 'NOT TRUE')})",
+        needs and f"{base} * ({tally(needs, 'NULL')})",
+        wishes and tally(wishes, "FALSE"),
+    ]
+    return " + ".join(term for term in terms if term) or "0"
+
+
+def _score(clauses: Sequence[Clause], maker: ClauseMaker, parameters: Parameters) -> str:
+    """Merit, nearness to the places that were named, and what the home makes of the budget."""
+    return " - ".join(["merit", *_remoteness(clauses, maker, parameters), *_thrift(clauses, maker, parameters)])
+
+
+def _asked_order(
+    order: Order | None, clauses: Sequence[Clause], maker: ClauseMaker, parameters: Parameters
+) -> Iterator[str]:
+    if order and (measure := maker.measure(order.field, order.place)):
+        if needs := musts(clauses):
+            yield f"{surely(needs, parameters)} DESC"
+        yield f"{measure.sql(parameters)} {'DESC' if order.descending else 'ASC'} NULLS LAST"
 
 
 def _likeness(one: Candidate, other: Candidate) -> float:

@@ -7,7 +7,7 @@ from simulator.conditions import Condition
 from simulator.domain.places import Place
 from simulator.listings.search.clauses import ClauseMaker
 from simulator.listings.search.measures import Parameters
-from simulator.listings.search.queries import filters, musts, surely
+from simulator.listings.search.queries import filters, surely
 from simulator.listings.table import HomeTable
 
 #: Fewer homes than this say little about an area, so it is left out unless every area is as thin.
@@ -40,7 +40,7 @@ def cost_field(conditions: Sequence[Condition], maker: ClauseMaker) -> Literal["
 
 def going_rate(conditions: Sequence[Condition], maker: ClauseMaker, table: HomeTable) -> GoingRate | None:
     cost, parameters = cost_field(conditions, maker), Parameters()
-    where = surely(musts(maker.clauses(conditions)), parameters)
+    where = filters(maker.clauses(conditions), parameters, sure=True)
     sql = f"SELECT count({cost}), quantile_cont({cost}, [0.25, 0.5, 0.75]) FROM homes WHERE {where}"
     [(count, quartiles)] = table.rows(sql, parameters)
     return GoingRate(count, *map(round, quartiles)) if count else None
@@ -54,7 +54,7 @@ def areas_for(
         return []
     cost, parameters = cost_field([*conditions, *needs], maker), Parameters()
     rows = table.rows(
-        f"""SELECT area_1, count(*), avg(({surely(needed, parameters)})::INT), median({cost}) FROM homes
+        f"""SELECT area_1, count(*), avg({surely(needed, parameters)}), median({cost}) FROM homes
         WHERE area_1 IS NOT NULL AND {cost} IS NOT NULL AND {filters(maker.clauses(conditions), parameters)}
         GROUP BY area_1""",
         parameters,

@@ -1,7 +1,7 @@
 """When nothing matches: the smallest changes that would give homes, worked out from the homes that come nearest."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
@@ -10,7 +10,8 @@ from simulator.listings.homes import Home
 from simulator.listings.search.clauses import TENURE_OF_FIELD, Clause, ClauseMaker
 from simulator.listings.search.measures import Parameters
 from simulator.listings.search.predicates import Compare
-from simulator.listings.search.queries import passes
+from simulator.listings.search.queries import filters, passes
+from simulator.listings.table import HomeTable
 
 Change = tuple[Condition, Condition | None]
 
@@ -18,6 +19,8 @@ Change = tuple[Condition, Condition | None]
 _EACH_MISS = 1e6
 # Changes are weighed on one scale, where 0.1 is about as hard as a tenth more rent.
 _DROPPING = 0.3
+#: Homes that need this little more than the nearest miss are let in with it, so that a change is worth making.
+_NEARLY_AS_NEAR = 0.1
 _HARD_TO_DROP = {
     **dict.fromkeys(("railway_line", "nearest_station", "distance_to_place", "area", "property_type"), 0.45),
     **dict.fromkeys(("rental_conditions", "target_demographic", "building_facilities", "contract_term"), 0.7),
@@ -48,25 +51,49 @@ class Relaxation:
         return [kept for condition in conditions if (kept := changed.get(condition, condition))]
 
 
-def nearest(
-    clauses: Sequence[Clause], tried: Sequence[Sequence[Clause]], maker: ClauseMaker, parameters: Parameters, where: str
-) -> str:
-    """A query for the homes that miss the fewest clauses by the least, among those that miss none of the sets tried."""
+def near_misses(
+    clauses: Sequence[Clause], without: Collection[int], maker: ClauseMaker, table: HomeTable
+) -> Iterator[tuple[list[Clause], list[Home]]]:
+    """Each of the smallest sets of clauses that homes miss, with the homes that miss it most narrowly."""
+    tried: list[list[Clause]] = []
+    tenure, one_miss = _same_tenure(clauses), len(clauses) > 3
+    while clauses:
+        parameters = Parameters()
+        where = [filters((), parameters, without), tenure]
+        where += [f"({' OR '.join(passes(clause.predicate, parameters) for clause in missed)})" for missed in tried]
+        if one_miss:
+            # A home that misses one clause passes one half of them whole, and that is quick to find.
+            where.append(f"(({filters(clauses[::2], parameters)}) OR ({filters(clauses[1::2], parameters)}))")
+        rows = table.rows(_nearest(clauses, maker, parameters, " AND ".join(where)), parameters)
+        if not tried and one_miss and (not rows or rows[0][1] >= 2 * _EACH_MISS):
+            one_miss = False
+            continue
+        if not tried and not rows and tenure != "TRUE":
+            tenure = "TRUE"
+            continue
+        homes = table.homes([home for home, distance in rows if distance <= rows[0][1] + _NEARLY_AS_NEAR])
+        missed = _missed_by(homes[0], clauses) if homes else []
+        if not missed or (tried and len(missed) > len(tried[0])):
+            return
+        yield missed, [home for home in homes if _missed_by(home, clauses) == missed]
+        tried.append(missed)
+
+
+def _nearest(clauses: Sequence[Clause], maker: ClauseMaker, parameters: Parameters, where: str) -> str:
+    """A query for the homes that miss the fewest clauses by the least."""
     distance = " + ".join(
         f"CASE WHEN {passes(clause.predicate, parameters)} THEN 0 "
         f"ELSE {_EACH_MISS}::DOUBLE + {_weight(clause, maker, parameters)} END"
         for clause in clauses
     )
-    for missed in tried:
-        where += f" AND ({' OR '.join(passes(clause.predicate, parameters) for clause in missed)})"
     return f"SELECT id, {distance} AS distance FROM homes WHERE {where} ORDER BY distance, id LIMIT 3"
 
 
-def missed_by(home: Home, clauses: Sequence[Clause]) -> list[Clause]:
+def _missed_by(home: Home, clauses: Sequence[Clause]) -> list[Clause]:
     return [clause for clause in clauses if clause.predicate.holds(home) is False]
 
 
-def same_tenure(clauses: Sequence[Clause]) -> str:
+def _same_tenure(clauses: Sequence[Clause]) -> str:
     """A filter that keeps someone with a rent in mind from being offered homes for sale, and the reverse."""
     conditions = [condition for clause in clauses for condition in clause.conditions]
     meant = {TENURE_OF_FIELD[condition.field] for condition in conditions if condition.field in TENURE_OF_FIELD}

@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 DEFAULT_MODELS: dict[Language, str] = {"en": "openai/whisper-base", "ja": "openai/whisper-small"}
 DEFAULT_NOISE = (30.0, 20.0, 15.0)
 DEFAULT_WINDOW = 12
-_EXTRA = ("torch", "transformers", "soundfile", "soxr", "piper", "pyopenjtalk")
+_EXTRA = ("torch", "transformers", "soundfile", "soxr", "piper", "pyopenjtalk", "pocketsphinx")
 
 
 @dataclass(frozen=True)
