@@ -50,7 +50,7 @@ class Scripted:
         """Takes a corpus's marked text, and gives it back plain."""
         example = parse_line(f"-\t\t{marked}\t\t{extras}")
         scores = {"kitchen": 0.21, "storage": 0.08, "parking": 0.02}
-        self._taggings[example.chunk.customer] = Tagging(example.marks, example.answer, example.act, scores)
+        self._taggings[example.chunk.customer] = Tagging(example.marks, example.answer, example.clauses, scores)
         return example.chunk.customer
 
     def tag(self, chunk):

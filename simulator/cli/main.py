@@ -23,9 +23,10 @@ COMMANDS = {
     "record": "run real recognizers on audio or a script, and write a log",
     "grammars": "check a folder of grammars, and what they cover of a script",
     "listings": "import and search your own homes",
+    "check": "play scenarios, and show which of them fail",
     "train": "train a model on a corpus",
     "evaluate": "print the paper's measures for the models",
-    "export": "write a saved conversation as Markdown, HTML or corpus lines",
+    "export": "write a saved conversation as Markdown, HTML, corpus lines or a handover note",
 }
 
 

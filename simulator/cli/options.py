@@ -11,8 +11,10 @@ from simulator.language import LANGUAGES
 _LONGEST_LINE = 200_000
 
 
-def add_engine_options(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--language", choices=LANGUAGES, help="the opening language; it then follows what is typed")
+def add_engine_options(
+    parser: argparse.ArgumentParser, language: str = "the opening language; it then follows what is typed"
+) -> None:
+    parser.add_argument("--language", choices=LANGUAGES, help=language)
     parser.add_argument("--model", help="neural (the default), svm, rcnn, or a folder made by `sasshi train`")
     parser.add_argument("--listings", type=Path, metavar="DB", help="your own homes, from `sasshi listings import`")
 

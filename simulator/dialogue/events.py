@@ -161,6 +161,10 @@ class Chose(_Event, frozen=True):
     home: int | None
 
 
+class Paused(_Event, frozen=True):
+    """The agent has summed up."""
+
+
 class Ended(_Event, frozen=True):
     pass
 
@@ -179,5 +183,5 @@ class Restarted(_Event, frozen=True):
 
 Event = (
     Began | Learnt | Forgot | Noted | Dropped | Waived | Asked | Closed | Declined | Presented | Discussed | Paged
-    | Arranged | Judged | Viewing | Unbooked | ToCheck | Chose | Ended | Relisted | Undone | Restarted
+    | Arranged | Judged | Viewing | Unbooked | ToCheck | Chose | Paused | Ended | Relisted | Undone | Restarted
 )  # fmt: skip

@@ -28,10 +28,15 @@ class Matches:
     def _asked_of(self, state: State) -> tuple[Condition, ...]:
         """What is only proposed ranks homes, as a wish does, and so does likeness to a home."""
         ranking = [entry.condition for entry in state.having("proposed")]
+        # A home that keeps to the budget with its fee comes before one that does so only without.
+        ranking += [
+            c.but(with_fees=True) for c in state.conditions if (c.field, c.op, c.with_fees) == ("rent", "<=", False)
+        ]
         if state.arranged.like:
             home = self.listings.home(state.arranged.like)
             ranking += [
                 Condition("floor_plan", "=", home.floor_plan),
+                Condition("floor_plan", ">=", home.floor_plan, layout=home.layout),
                 Condition("floor_area", ">=", home.floor_area and round(0.9 * home.floor_area)),
                 Condition("building_age", "<=", home.building_age and home.building_age + 5),
                 Condition("area", "=", home.area.ja if home.area else None),

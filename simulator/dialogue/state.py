@@ -55,6 +55,8 @@ class State:
     viewings: tuple[Viewing, ...] = ()
     to_check: tuple[ToCheck, ...] = ()
     chosen: int | None = None
+    #: Whether the agent has summed up since anything last changed.
+    paused: bool = False
     ended: bool = False
 
     #: The state as this turn opened, and as the last turn that changed anything opened.
@@ -128,6 +130,8 @@ class State:
                 return replace(self, focus=homes, enquired=topics or self.enquired, mentions=mentions)
             case events.ToCheck():
                 return self if event in self.to_check else replace(self, to_check=(*self.to_check, event))
+            case events.Paused():
+                return replace(self, paused=True)
             case events.Undone():
                 # What the staff were asked to check is no change, so it is not taken back.
                 restored = self.before_last_change or self
@@ -137,7 +141,11 @@ class State:
             case events.Relisted():
                 return State(self.language, self.turn, self.facts, self.entries, self.waived, closed=self.closed)
             case _:
-                return replace(self._changed(event), before_last_change=self.opening)
+                return replace(
+                    self._changed(event),
+                    before_last_change=self.opening,
+                    paused=self.paused and event == events.Ended(),
+                )
 
     def _changed(self, event: Event) -> "State":
         match event:
@@ -163,9 +171,12 @@ class State:
             case events.Arranged():
                 return replace(self, arranged=event, paged=())
             case events.Judged(home, verdict):
-                shortlist = _without(self.shortlist, home) + (home,) * (verdict == "kept")
-                rejected = _with(_without(self.rejected, home), *(home,) * (verdict == "rejected"))
-                return replace(self, shortlist=shortlist, rejected=rejected)
+                shortlist, rejected = _without(self.shortlist, home), _without(self.rejected, home)
+                return replace(
+                    self,
+                    shortlist=(*shortlist, home) if verdict == "kept" else shortlist,
+                    rejected=_with(rejected, home) if verdict == "rejected" else rejected,
+                )
             case events.Viewing() | events.Unbooked():
                 others = tuple(viewing for viewing in self.viewings if viewing.home != event.home)
                 return replace(self, viewings=(*others, event) if isinstance(event, Viewing) else others)

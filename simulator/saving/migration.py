@@ -31,7 +31,9 @@ class Migration:
             events = tuple(event for saved in old["events"] for event in self._events(saved))
             chunk = Chunk(old.get("agent", ""), old.get("customer") or "")
             reading = _reading(old["reading"], chunk) if old.get("reading") else None
-            plain: _Json = {key: old[key] for key in ("reply", "matches", "customer", "agent", "candidates") if key in old}
+            plain: _Json = {
+                key: old[key] for key in ("reply", "matches", "customer", "agent", "candidates") if key in old
+            }
             turn = msgspec.convert(plain | {"events": ()}, Turn)
         except (KeyError, TypeError, IndexError, AttributeError, msgspec.ValidationError) as error:
             raise ValueError(error) from error

@@ -25,7 +25,8 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
     for mark in marks:
         span = mark.evidence[0]
         if mark.field == OTHER:
-            yield from [Unsearchable(span=span, score=mark.score)] * (mark.mode == "explicit")
+            if mark.mode == "explicit":
+                yield Unsearchable(span=span, score=mark.score)
         elif mark.mode in ("released", "withdrawn"):
             for value in values.known_places(mark) or (mark.value,):
                 if mark.mode == "released":

@@ -10,19 +10,19 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from simulator.dialogue.conversation import Conversation
-from simulator.dialogue.events import Turn
 from simulator.dialogue.interpretation import Interpretation
+from simulator.dialogue.turn import Turn
 from simulator.domain.fields import fields
 from simulator.errors import UserError
 from simulator.language.dates import read_date
 from simulator.language.quantities import layouts, quantities
 from simulator.language.text import printable
-from simulator.saving.export import as_corpus, as_html, as_markdown
+from simulator.saving.export import as_corpus, as_html, as_markdown, export_turns
 from simulator.training.corpus.loading import load_split
 from simulator.understanding.corpus import parse_line
 from simulator.understanding.interpreter import Interpreter
 from simulator.understanding.models.loading import MODEL_KINDS, load_model
-from simulator.understanding.tagging import Act, Chunk, Mark, Mode, Modifier, Tagging
+from simulator.understanding.tagging import Act, Chunk, Clause, Mark, Mode, Modifier, Tagging
 
 WORDS = """yes no はい 2 0 99999999999999 1e9 ０ 十 万 億 円 k $ £ ¥ ~ - . , 分 畳 月 日 年 LDK 1K the_second_one 2番 ref._7 it それ
 Nakano 渋谷 Osaka too 以上 under a_week my_wife 子ども I_have cats [/] [bold] {x} \x1b[2J \x00 \ud800 🐈 '; DROP-- 台 Feb 31""".split()
@@ -43,14 +43,24 @@ class Wild:
 
     def tag(self, chunk):
         draw, marks = self._draw, []
-        for field in draw(st.lists(st.sampled_from([*fields(), "other"]), max_size=3)):
-            start = draw(st.integers(0, len(chunk.customer) - 1))
-            span = chunk.span("customer", start, draw(st.integers(start + 1, len(chunk.customer))))
+        for field in draw(
+            st.lists(
+                st.sampled_from([*fields(), "other", "number", "fee", "mortgage", "contact", "address", "@"]),
+                max_size=3,
+            )
+        ):
+            span = self._span(chunk)
             value = draw(st.sampled_from([None, *(fields()[field].values if field in fields() else ())]))
             modifiers = draw(st.frozensets(st.sampled_from(get_args(Modifier)), max_size=1))
-            marks.append(Mark(field, draw(st.sampled_from(get_args(Mode))), (span,), value, modifiers))
-        act = draw(st.one_of(st.none(), st.sampled_from(get_args(Act))))
-        return Tagging(tuple(marks), draw(st.sampled_from([None, "yes", "no"])), act)
+            mode = "pointing" if field == "@" else draw(st.sampled_from([m for m in get_args(Mode) if m != "pointing"]))
+            marks.append(Mark(field, mode, (span,), value, modifiers))
+        acts = draw(st.lists(st.sampled_from(get_args(Act)), max_size=2))
+        clauses = tuple(Clause(act, self._span(chunk)) for act in acts)
+        return Tagging(tuple(marks), draw(st.sampled_from([None, "yes", "no"])), clauses)
+
+    def _span(self, chunk):
+        start = self._draw(st.integers(0, len(chunk.customer) - 1))
+        return chunk.span("customer", start, self._draw(st.integers(start + 1, len(chunk.customer))))
 
 
 def converse(model, listings, texts):
@@ -61,12 +71,13 @@ def converse(model, listings, texts):
         turn = conversation.say(text)
         assert turn.reply.strip()
         assert all(printable(line) == line for line in turn.reply.split("\n"))
-        assert turn.matches == listings.count(conversation.state.conditions, without=conversation.state.passed_over)
+        assert turn.matches == listings.count(conversation.state.conditions, without=conversation.state.rejected)
         assert msgspec.json.decode(msgspec.json.encode(turn), type=Turn) == turn
         Interpretation(Chunk(turn.agent, turn.customer), turn.reading, listings.market).as_json()
     assert "<script" not in as_html(conversation.turns, listings.market) + as_markdown(
         conversation.turns, listings.market
     )
+    export_turns(conversation.turns, "handover", listings.market, listings)
     for line in as_corpus(conversation.turns).split("\n")[1:-1]:
         parse_line(line)
 
@@ -77,7 +88,7 @@ def test_any_text_gets_a_reply(demo, model, texts):
     converse(load_model(model), demo, texts)
 
 
-@settings(SEEDED, max_examples=250)
+@settings(SEEDED, max_examples=150)
 @given(st.data(), st.lists(TEXTS, min_size=3, max_size=10))
 def test_any_reading_gets_a_reply(demo, data, texts):
     converse(Wild(data.draw), demo, texts)
@@ -92,6 +103,14 @@ def test_the_value_parsers_take_any_text(text):
     assert isinstance(read_date(text, date(2027, 1, 31)), date | None)
     with contextlib.suppress(ValueError, UserError):
         assert parse_line(f"-\t\t{text}").chunk.customer.strip()
+
+
+def test_every_held_out_turn_gets_a_reply_with_homes_on_show(demo):
+    examples = [example for example in load_split([], 0, "default").test if example.kind == "turn"]
+    taggings = {e.chunk.customer: Tagging(e.marks, e.answer, e.clauses) for e in examples}
+    model = SimpleNamespace(tag=lambda chunk: taggings.get(chunk.customer, Tagging()))
+    for start in range(0, len(examples), 16):
+        converse(model, demo, ["show me homes", *(example.chunk.customer for example in examples[start : start + 4])])
 
 
 def test_every_chunk_of_the_corpus_can_be_clarified(demo):

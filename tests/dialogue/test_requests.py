@@ -58,7 +58,7 @@ def test_other_units(talk, language):
 def test_another_currency_is_asked_about(talk, says):
     conversation = talk("£400 a week", "月1000ドルまで")
     assert searched(conversation) == set()
-    assert says(conversation, "in yen?", "円ではおいくら")
+    assert says(conversation, "budget in yen", "ご予算は円で")
 
 
 def test_the_present_home(talk):
@@ -102,7 +102,7 @@ def test_change_of_mind(talk):
 
 def test_relative_change(talk, language):
     conversation = talk("under 120k / show me homes / something cheaper", "12万まで / 物件を見せて / もう少し広い部屋")
-    before = [conversation.shortlist.listings.home(home) for home in conversation.states[-2].presented]
+    before = [conversation.listings.home(home) for home in conversation.states[-2].presented]
     for home in conversation.results.homes:
         assert all(home.rent < old.rent if language == "en" else home.floor_area > old.floor_area for old in before)
     assert conversation.results.count
@@ -143,9 +143,9 @@ def test_a_liking_is_not_a_fact(talk):
 def test_a_question_is_answered_from_the_database(talk, says):
     conversation = talk("show me homes / does the second one allow pets?", "物件を見せて / 2番目はペット可ですか？")
     answers = {
-        True: ("Yes, No. 2", "はい、2番"),
-        False: ("afraid No. 2", "あいにく、2番"),
-        None: ("to check", "確認が必要"),
+        True: ("Pets are allowed at No. 2", "はペット可です"),
+        False: ("aren't allowed at No. 2", "はペット不可です"),
+        None: ("to check", "担当者に確認"),
     }
     assert says(conversation, *answers[conversation.results.homes[1].has("rental_conditions", "pets")])
     assert conversation.state.entries == ()
@@ -176,8 +176,8 @@ def test_lost_or_impatient(talk, says):
 
 
 def test_a_term_or_advice(talk, says):
-    assert says(talk("what's key money?", "礼金って何ですか？"), "gift to the landlord", "お礼のお金")
-    assert says(talk("which area is cheap?", "どのエリアが安いですか？"), "cheapest areas", "相場が安い")
+    assert says(talk("what's key money?", "礼金って何ですか？"), "landlord", "大家さん")
+    assert says(talk("which area is cheap?", "どのエリアが安いですか？"), "best value is in", "相場がお手頃")
 
 
 def test_romaji_or_a_third_language(talk, says):

@@ -22,7 +22,8 @@ def compare(draft: Draft, request: Request) -> None:
     if not (homes := _rivals(draft, request)):
         return
     draft.record(Discussed(homes, request.topics))
-    draft.do(*[Compare(homes)] * (not request.topics))
+    if not request.topics:
+        draft.do(Compare(homes))
     for topic in request.topics:
         order = order_for(draft.listings, draft.state, topic, reverse=request.reversed and len(request.topics) == 1)
         if order and len(ranked := _ranked(draft, homes, order)) > 1:
@@ -68,16 +69,14 @@ def assess(
     )
 
 
-def explain_cost(draft: Draft, home: int) -> None:
+def explain_cost(draft: Draft, home: int, *, is_dear: bool) -> None:
     listing = draft.listings.home(home)
     alike = [Condition("floor_plan", "=", listing.floor_plan), Condition("tenure", value=listing.tenure)]
     rate = draft.listings.going_rate([*alike, Condition("area", value=listing.area.ja if listing.area else None)])
-    cost = listing.rent or listing.price
     strengths, drawbacks = _standing(draft, home, pointing.on_show(draft.ledger))
-    is_cheap = "rent" in strengths or ("rent" not in drawbacks and bool(rate and cost and cost <= rate.median))
     causes = tuple(
-        f"{field} {'weak' if is_cheap else 'strong'}"
-        for field in (drawbacks if is_cheap else strengths)
+        f"{field} {'strong' if is_dear else 'weak'}"
+        for field in (strengths if is_dear else drawbacks)
         if field != "rent"
     )
     draft.record(Discussed((home,)))
@@ -93,7 +92,8 @@ def _rivals(draft: Draft, request: Request) -> tuple[int, ...]:
         else pointing.on_show(draft.ledger)
     )
     homes = named if len(named) > 1 else tuple(dict.fromkeys((*named, *pool)))
-    draft.do(*[Remark("no_homes_yet")] * (not homes))
+    if not homes:
+        draft.do(Remark("no_homes_yet"))
     return homes
 
 
@@ -117,8 +117,10 @@ def _standing(draft: Draft, home: int, among: Sequence[int]) -> tuple[tuple[str,
             sign = 1 if order.descending else -1
             margins = [sign * (sizes[home] - size) for other, size in sizes.items() if other != home]
             least = max(1.5, 0.03 * sizes[home])
-            strengths += [field] * (min(margins) >= least)
-            drawbacks += [field] * (max(margins) <= -least)
+            if min(margins) >= least:
+                strengths.append(field)
+            elif max(margins) <= -least:
+                drawbacks.append(field)
     weak = [field for field in _weak_points(draft.listings.home(home)) if field not in strengths]
     return tuple(strengths), tuple(dict.fromkeys([*drawbacks, *weak]))
 

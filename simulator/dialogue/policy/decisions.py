@@ -1,4 +1,4 @@
-"""Keeping, ruling out, viewing and choosing homes; and stopping. Each can be taken back."""
+"""Keeping, ruling out, viewing and choosing homes. Each can be taken back."""
 
 from collections.abc import Sequence
 
@@ -7,8 +7,7 @@ from msgspec.structs import replace
 from simulator.dialogue import pointing
 from simulator.dialogue.acts import Booked, Remark
 from simulator.dialogue.draft import Draft
-from simulator.dialogue.events import Chose, Discussed, Ended, Judged, Question, Restarted, Unbooked, Viewing
-from simulator.dialogue.policy.side_requests import summary
+from simulator.dialogue.events import Chose, Discussed, Judged, Question, Unbooked, Viewing
 from simulator.dialogue.policy.targets import ask_or_defer, targets
 from simulator.dialogue.tracker.turn import PLAIN
 from simulator.understanding.moves import Pointer, Request
@@ -17,13 +16,16 @@ from simulator.understanding.moves import Pointer, Request
 def keep(draft: Draft, request: Request) -> None:
     if request.act == "like" and not (request.pointers or draft.state.focus or len(draft.state.presented) == 1):
         # Praise of no home in particular.
-        draft.do(*[Remark("glad")] * bool(draft.state.presented))
+        if draft.state.presented:
+            draft.do(Remark("glad"))
         return
     if homes := targets(draft, request):
         new = tuple(home for home in homes if home not in draft.state.shortlist)
         draft.record(*(Judged(home, "kept") for home in new))
-        draft.do(*[Remark("kept", homes=new if request.act == "like" else homes)] * bool(new or request.act == "keep"))
-        draft.do(*[Remark("glad")] * (not draft.acts))
+        if new or request.act == "keep":
+            draft.do(Remark("kept", homes=new if request.act == "like" else homes))
+        if not draft.acts:
+            draft.do(Remark("glad"))
 
 
 def reject(draft: Draft, request: Request) -> None:
@@ -67,7 +69,7 @@ def view(draft: Draft, request: Request) -> None:
 
 def choose(draft: Draft, request: Request) -> None:
     if not draft.state.known_homes:
-        draft.do(*[Remark("no_homes_yet")] * (not draft.acts))
+        draft.do(Remark("no_homes_yet"))
         return
     homes, question = targets(draft, request), draft.before.question
     if len(homes) > 1:
@@ -103,37 +105,12 @@ def cancel(draft: Draft, request: Request) -> None:
         draft.do(Remark("nothing_to_cancel"))
 
 
-def think(draft: Draft, request: Request) -> None:
-    draft.do(Remark("think"))
-    draft.should_sum_up = draft.should_rest = not draft.has_doubts or draft.should_rest
-
-
-def leave(draft: Draft, request: Request) -> None:
-    if request.score < PLAIN and not draft.should_rest:
-        draft.ask(Question("leave", raised=draft.state.turn))
-    elif not draft.question:
-        draft.should_sum_up = draft.should_rest = True
-        draft.record(Ended())
-
-
-def restart(draft: Draft, request: Request) -> None:
-    if Restarted() not in draft.ledger.events:
-        ask_or_defer(draft, Question("restart", raised=draft.state.turn), request)
-
-
-def conclude(draft: Draft, requests: Sequence[Request]) -> None:
-    """What follows from all the turn's requests together."""
+def invite_next_step(draft: Draft, requests: Sequence[Request]) -> None:
+    """After praise or a first look, once for each home: a good agent does not push."""
     state, acts = draft.state, {request.act for request in requests} - {"thanks", "joy", "greeting"}
-    if draft.should_sum_up:
-        if (state.conditions or state.shortlist) and not draft.before.ended and not (state.chosen and state.ended):
-            draft.do(summary(state))
-        draft.do(
-            *[Remark("how_to_resume")] * (not draft.before.ended and not state.chosen),
-            *[Remark("goodbye")] * state.ended,
-        )
-    elif draft.ledger.search_changed or draft.should_present or state.pending or state.chosen:
+    if draft.ledger.search_changed or draft.should_present or state.pending or state.chosen:
         return
-    elif acts == {"like"} and state.presented and not state.focus:
+    if acts == {"like"} and state.presented and not state.focus:
         draft.ask(Question("which", request=next(r for r in requests if r.act == "like"), raised=state.turn))
     elif acts <= {"like", "reject"} and "like" in acts and state.focus and not state.viewings:
         _ask_once(draft, Question("see", homes=state.focus))
@@ -142,7 +119,6 @@ def conclude(draft: Draft, requests: Sequence[Request]) -> None:
 
 
 def _ask_once(draft: Draft, question: Question) -> None:
-    """A good agent does not push."""
     if question.key not in draft.state.asked:
         draft.ask(question)
 
@@ -154,7 +130,9 @@ def _close_on(draft: Draft, home: int) -> None:
     missed = tuple(condition for condition in musts if (condition.group or condition.meaning) not in met)
     draft.record(Chose(home), Judged(home, "kept"))
     draft.acts = [act for act in draft.acts if not _is_implied_by(act, (home,))]
-    draft.do(Remark("chosen", homes=(home,)), *[Remark("chosen_misses", conditions=missed)] * bool(missed))
+    draft.do(Remark("chosen", homes=(home,)))
+    if missed:
+        draft.do(Remark("chosen_misses", conditions=missed))
     draft.do(Remark("applied" if any(check.home == home for check in state.to_check) else "applied_clear"))
     draft.should_rest = True
 
@@ -168,7 +146,8 @@ def _take_back(draft: Draft, homes: Sequence[int]) -> bool:
         return True
     booked = tuple(viewing.home for viewing in state.viewings if viewing.home in homes)
     draft.record(*map(Unbooked, booked))
-    draft.do(*[Remark("unbooked", homes=booked)] * bool(booked))
+    if booked:
+        draft.do(Remark("unbooked", homes=booked))
     return bool(booked)
 
 

@@ -11,6 +11,7 @@ from simulator.dialogue.events import Discussed, Noted, Question, ToCheck
 from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
 from simulator.dialogue.policy import advice
 from simulator.dialogue.policy.targets import targets
+from simulator.dialogue.tracker.conditions import propose
 from simulator.understanding.moves import Request, Topic
 
 
@@ -36,7 +37,7 @@ def answer(draft: Draft, request: Request) -> None:
     elif not draft.state.known_homes:
         _before_any_homes(draft, request)
     elif not (topics := request.topics or (draft.state.enquired if request.pointers else ())):
-        describe(draft, request) if request.pointers else check(draft, request)
+        (describe if request.pointers else check)(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
         tell(draft, homes, topics, request.span.text if request.topics else "")
 
@@ -59,7 +60,8 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
         draft.do(Answer(homes, topic, stated))
         open_ = [home for home in homes if home not in stated or _leaves_detail(draft, home, topic)]
         draft.record(*(ToCheck(home, question.strip() or topic.words) for home in open_))
-        draft.do(*[Remark("will_check", topic.words, homes=tuple(open_))] * bool(open_))
+        if open_:
+            draft.do(Remark("will_check", topic.words, homes=tuple(open_)))
 
 
 def check(draft: Draft, request: Request) -> None:
@@ -97,7 +99,8 @@ def _before_any_homes(draft: Draft, request: Request) -> None:
     ]
     if wishes:
         draft.do(Remark("depends"))
-        draft.record(*(Noted(condition, "proposed", draft.ledger.utterance) for condition in wishes))
+        for condition in wishes:
+            propose(draft.ledger, Noted(condition, "proposed", draft.ledger.utterance))
     elif request.subjects:
         advice.explain(draft, request)
     elif any(topic.field in ("rent", "price", "area") for topic in request.topics):

@@ -37,15 +37,16 @@ def lead(draft: Draft, *, answered: bool) -> None:
         *(replace(entry, set_aside=True) for entry in draft.state.pending if _times_proposed(draft.state, entry) >= 2)
     )
     count = ledger.matches.count(draft.state)
-    if count and draft.should_present:
+    if not count:
+        offers.say_none_match(draft)
+    elif draft.should_present:
         offers.present(draft)
     if not draft.question:
         _choose(draft, count, answered)
     if ledger.search_changed and count and draft.state.presented_for != draft.state.search:
         before = ledger.matches.count(ledger.before)
-        draft.do(*[Count(count, ledger.matches.results(draft.state).sure, count > before)] * (count != before))
-    elif not count and draft.should_present and Remark("no_match") not in draft.acts:
-        draft.do(*[Remark("no_match")] * (Remark("all_rejected") not in draft.acts))
+        if count != before:
+            draft.do(Count(count, ledger.matches.results(draft.state).sure, count > before))
 
 
 def with_reasons(state: State, ask: Ask) -> Ask:

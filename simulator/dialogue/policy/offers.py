@@ -65,11 +65,15 @@ def present(draft: Draft) -> None:
         draft.ask(Question("list", homes=homes))
 
 
-def offer_a_way_out(draft: Draft) -> None:
-    """The smallest change that gives homes, as a question. Nothing is loosened until the customer agrees."""
+def say_none_match(draft: Draft) -> None:
     state, listings = draft.state, draft.listings
     if draft.ledger.search_changed or draft.should_present or draft.state.rejected != draft.before.rejected:
         draft.do(Remark("all_rejected" if state.rejected and listings.count(state.conditions) else "no_match"))
+
+
+def offer_a_way_out(draft: Draft) -> None:
+    """The smallest change that gives homes, as a question. Nothing is loosened until the customer agrees."""
+    state, listings = draft.state, draft.listings
     for relaxation in listings.relaxations(state.conditions, without=state.rejected):
         refused = any(old.meaning in state.declined for old, _ in relaxation.changes)
         if not refused and draft.ask(Ask(Question("change", changes=relaxation.changes), count=relaxation.count)):

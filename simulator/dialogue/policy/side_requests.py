@@ -22,16 +22,19 @@ def why(draft: Draft, request: Request) -> None:
     homes = pointing.meant(draft.ledger, request.pointers) or (
         state.focus if not proposed and (about_cost or not named) else ()
     )
-    if homes:
+    if homes and about_cost:
         for home in homes:
-            comparison.explain_cost(draft, home) if about_cost else comparison.assess(draft, home)
+            comparison.explain_cost(draft, home, is_dear=request.reversed)
+    elif homes:
+        for home in homes:
+            comparison.assess(draft, home)
     elif about := [entry for entry in named if entry in proposed] or named or proposed:
         inferred = [entry for entry in about if state.grounds([entry]) and entry.condition.implicit]
-        draft.do(
-            *[Infer(tuple(entry.condition for entry in inferred), state.grounds(inferred), asked=True)] * bool(inferred)
-        )
         said = [span.text for entry in about for span in entry.condition.evidence]
-        draft.do(*[Remark("why_stated", said[0]) if said else Remark("why_agreed")] * (not inferred))
+        if inferred:
+            draft.do(Infer(tuple(entry.condition for entry in inferred), state.grounds(inferred), asked=True))
+        else:
+            draft.do(Remark("why_stated", said[0]) if said else Remark("why_agreed"))
     elif request.subjects and not question:
         advice.explain(draft, request)
     elif question and question.kind == "topic":

@@ -20,7 +20,8 @@ def targets(draft: Draft, request: Request, *, or_all: bool = False) -> tuple[in
     elif not draft.state.known_homes:
         draft.do(Remark("no_homes_yet"))
     else:
-        draft.do(*[Remark("no_such_home")] * bool(request.pointers))
+        if request.pointers:
+            draft.do(Remark("no_such_home"))
         ask_or_defer(draft, Question("which", request=request, raised=draft.state.turn), request)
     return homes
 

@@ -6,7 +6,16 @@ from simulator.conditions import Condition
 from simulator.dialogue.acts import Act, Ask, Changed, Present, Remark
 from simulator.dialogue.draft import Draft, Ledger
 from simulator.dialogue.events import Restarted
-from simulator.dialogue.policy import advice, comparison, decisions, enquiries, next_question, offers, side_requests
+from simulator.dialogue.policy import (
+    advice,
+    comparison,
+    decisions,
+    enquiries,
+    next_question,
+    offers,
+    side_requests,
+    stopping,
+)
 from simulator.dialogue.policy.home_questions import requests_made
 from simulator.dialogue.state import State
 from simulator.dialogue.tracker import Tracked
@@ -30,9 +39,9 @@ _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
     "view": decisions.view,
     "choose": decisions.choose,
     "cancel": decisions.cancel,
-    "think": decisions.think,
-    "goodbye": decisions.leave,
-    "restart": decisions.restart,
+    "think": stopping.think,
+    "goodbye": stopping.leave,
+    "restart": stopping.restart,
     "advice": advice.advise,
     "afford": advice.afford,
     "explain": advice.explain,
@@ -56,7 +65,9 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
         return ask_again(ledger, Remark("undone"), *_changes(ledger))
     draft = Draft(ledger)
     draft.do(*[Remark(act) for act in _FEELINGS if act in acts][:1])
-    draft.do(*[Remark("undone")] * tracked.undone, *_changes(ledger))
+    if tracked.undone:
+        draft.do(Remark("undone"))
+    draft.do(*_changes(ledger))
     # Beside anything else that is said, these say nothing.
     draft.do(*(notice for notice in ledger.notices if notice not in (Remark("i_see"), Remark("no_problem"))))
     requests = requests_made(draft, tracked)
@@ -64,17 +75,16 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
     for request in requests:
         if serve := _SERVE.get(request.act):
             serve(draft, request)
-    decisions.conclude(draft, requests)
-    spoke = bool(
-        draft.acts
-        or draft.question
-        or draft.should_present
-        or ledger.offers
-        or ledger.state.pending != ledger.before.pending
-    )
-    if not spoke:
+    if draft.should_sum_up:
+        stopping.sum_up(draft)
+    else:
+        decisions.invite_next_step(draft, requests)
+    has_news = any(entry not in ledger.before.pending for entry in ledger.state.pending)
+    if not (draft.acts or draft.question or draft.should_present or ledger.offers or has_news):
         draft.do(*_acknowledgement(draft, tracked))
     next_question.lead(draft, answered=tracked.answered)
+    if not (draft.acts or draft.question):
+        draft.do(Remark("i_see"))
     return draft.finish()
 
 
@@ -137,10 +147,12 @@ def _acknowledgement(draft: Draft, tracked: Tracked) -> Sequence[Act]:
         return [Remark(pleasantry)]
     if tracked.answered or any(isinstance(move, Tell) for move in tracked.moves):
         return [Remark("i_see")]
-    if question is None or question.kind in ("list", "home"):
-        return [Remark("take_your_time" if draft.state.presented else "i_see")]
+    if question is None:
+        return [Remark("ask_on" if draft.state.presented else "i_see")]
+    if question.kind in ("list", "home"):
+        return [Remark("take_your_time")]
     if tracked.moves:
-        return [Remark("go_ahead")] if question.kind == "topic" else []
+        return [Remark("go_ahead" if question.kind == "topic" else "i_see")]
     return (
         [Remark("missed"), *side_requests.example(draft, question)] if question.kind == "topic" else [Remark("i_see")]
     )

@@ -23,17 +23,23 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     ]
     entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move.also)]
     if move.score < _SURE and all(c.is_complete and not c.group and c.op != "!=" for c in wanted):
-        ledger.record(
-            *(replace(entry, status="proposed") for entry in entries if not ledger.state.entry(entry.condition))
-        )
+        for entry in (entry for entry in entries if not ledger.state.entry(entry.condition)):
+            propose(ledger, entry)
     elif entries and all((e.condition.meaning, e.condition.group) in _held(ledger) for e in entries):
         before = {condition.meaning for condition in ledger.before.conditions}
         known = tuple(entry.condition for entry in entries if entry.condition.meaning in before)
-        ledger.notices += [Remark("known", conditions=known)] if known else []
+        if known:
+            ledger.notices.append(Remark("known", conditions=known))
     else:
         hold(ledger, entries, "stated")
         if unsearchable := tuple(c for c in wanted if c.is_complete and not ledger.listings.can_search(c)):
             ledger.notices.append(Remark("not_listed", conditions=unsearchable))
+
+
+def propose(ledger: Ledger, entry: Noted) -> None:
+    """Keeps it to be asked about, in place of any proposal that it contradicts."""
+    rivals = [old for old in ledger.state.having("proposed") if supersedes(entry.condition, old.condition)]
+    ledger.record(*(Dropped(old.condition) for old in rivals), replace(entry, status="proposed"))
 
 
 def state(ledger: Ledger, *conditions: Condition) -> None:
@@ -112,7 +118,8 @@ def can_use(ledger: Ledger, condition: Condition) -> bool:
         ledger.notices.append(Remark("unknown_commute", name))
     elif condition.field in ("commute", "distance_to_place"):
         ledger.notices.append(Remark("unmapped", name))
-        ledger.follow_ups += ["workplace" if condition.place else "near"] if condition.op != "!=" else []
+        if condition.op != "!=":
+            ledger.follow_ups.append("workplace" if condition.place else "near")
     elif field.kind == "place" and condition.value not in field.values and listings.market.places.places:
         ledger.notices.append(Remark("unknown_place" if condition.op == "=" else "none_there", name))
     else:

@@ -103,13 +103,12 @@ def infer(ledger: Ledger, told: Sequence[Tell]) -> None:
 
 def _propose(ledger: Ledger, entry: Noted) -> None:
     state, condition = ledger.state, entry.condition
-    ledger.record(*(Dropped(old.condition) for old in state.having("proposed") if supersedes(condition, old.condition)))
     searchable = ledger.listings.can_search(condition)
     is_spare_room = condition.field == "floor_plan" and not state.facts_of("household")
     # A household's floor area only ranks homes: the bedrooms are what people have a view on.
     asks = (searchable or is_spare_room) and not entry.set_aside
     outdated = tuple(old.condition for old in _groundless(state) if old.condition.field == condition.field)
-    ledger.record(replace(entry, set_aside=not asks, instead_of=outdated))
+    conditions.propose(ledger, replace(entry, set_aside=not asks, instead_of=outdated))
     if condition.is_complete and not searchable and condition.field not in _SIZES:
         ledger.notices += [Infer((condition,), state.grounds([entry])), Remark("not_listed", conditions=(condition,))]
 

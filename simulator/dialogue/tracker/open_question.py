@@ -27,8 +27,10 @@ def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
         case "topic" if question:
             return _topic(ledger, question, moves, yes)
         case "restart" if yes is not None:
-            ledger.record(*[Restarted()] * yes)
-            ledger.notices += [] if yes else [Remark("no_problem")]
+            if yes:
+                ledger.record(Restarted())
+            else:
+                ledger.notices.append(Remark("no_problem"))
             return True
     return False
 
@@ -78,11 +80,14 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         accepted += unspoken
     elif yes is False and unspoken == items:
         ledger.record(*(replace(entry, status="rejected") for entry in items))
-        ledger.notices += [Remark("rejected")] * all(isinstance(move, Reply | Request) for move in moves)
+        if not any(isinstance(move, Want | Tell) for move in moves):
+            ledger.notices.append(Remark("rejected"))
     elif any(isinstance(move, Request) and move.act == "unsure" for move in moves):
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
         ledger.notices.append(Remark("set_aside"))
     conditions.hold(ledger, accepted, "confirmed")
+    if not accepted and len(ledger.state.having("rejected")) > len(ledger.before.having("rejected")):
+        ledger.notices.append(Remark("no_problem"))
     return yes is not None or unspoken != items
 
 
@@ -117,7 +122,8 @@ def _change(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool
                 )
     elif yes is False:
         ledger.record(Declined(tuple(old for old, _ in changes)))
-        ledger.notices += [] if spoken_of else [Remark("unchanged")]
+        if not spoken_of:
+            ledger.notices.append(Remark("unchanged"))
     return yes is not None or bool(spoken_of)
 
 
@@ -132,7 +138,7 @@ def _topic(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool 
         conditions.state(ledger, Condition(field, value=value))
     elif waves or "unsure" in acts or (yes is False and not informs):
         ledger.record(Closed(question.topic))
-        ledger.notices += [] if waves or acts else [Remark("no_problem")]
+        ledger.notices.append(Remark("no_problem"))
     elif not topic.fields and (informs or not (acts - {"smalltalk", "thanks", "show"} or yes)):
         ledger.record(Closed(question.topic))
     else:

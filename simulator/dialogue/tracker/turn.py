@@ -32,8 +32,10 @@ def track(ledger: Ledger, said: Sequence[Move], *, inference: bool = True) -> Tr
     acts = {move.act: move for move in moves if isinstance(move, Request)}
     if "undo" in acts and not any(isinstance(move, _ABOUT_THE_SEARCH) for move in moves):
         possible = ledger.state.before_last_change is not None
-        ledger.record(*[Undone()] * possible)
-        ledger.notices += [] if possible else [Remark("nothing_to_undo")]
+        if possible:
+            ledger.record(Undone())
+        else:
+            ledger.notices.append(Remark("nothing_to_undo"))
         return Tracked([move for move in moves if isinstance(move, Request)], undone=possible)
     if "restart" in acts and acts["restart"].score >= PLAIN:
         ledger.record(Restarted())

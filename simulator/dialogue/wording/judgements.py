@@ -40,18 +40,22 @@ def assess(voice: Voice, act: Assess) -> str:
     name = voice.name(home.id)
     parts = [say("recommend", home=name)] if act.recommended else []
     features = [c for c in act.met if c.op == "=" and c.field != "tenure" and voice.words.feature(c.field, c.value)]
-    # What follows from their life comes first.
-    wishes = sorted(
-        [*features, *(c for c in act.met if c.field == "floor_plan" and c.implicit and c.value != 1)],
-        key=lambda c: not c.implicit,
-    )[:_MOST_WISHES]
-    if wishes:
-        ids = {id_ for entry in voice.state.entries if entry.condition in wishes for id_ in entry.facts}
+    inferred = [c for c in act.met if c.implicit and (c in features or (c.field == "floor_plan" and c.value != 1))][
+        :_MOST_WISHES
+    ]
+    if inferred:
+        ids = {id_ for entry in voice.state.entries if entry.condition in inferred for id_ in entry.facts}
         sentence = say(
-            "suits", home=voice.name(home.id) if parts else name, wishes=proposals.wishes(wishes, voice.words)
+            "suits", home=voice.name(home.id) if parts else name, wishes=proposals.wishes(inferred, voice.words)
         )
+        if not parts and voice.language == "ja":
+            parts.append(say("meets", home=name))
         parts.append(proposals.with_reason([fact for fact in act.facts if fact.id in ids], sentence, voice.words))
-    elif not act.recommended:
+    if asked := [c.but(strength="must") for c in features if not c.implicit][:_MOST_WISHES]:
+        parts.append(
+            say("has_wishes", home=voice.name(home.id) if parts else name, conditions=voice.words.describe_all(asked))
+        )
+    if not parts:
         parts.append(say("meets" if act.met else "ranks", home=name))
     if journeys := voice.homes.commutes(home):
         parts.append(say("journeys", value=formats.listed(journeys, voice.language)))
@@ -101,6 +105,8 @@ def _points(voice: Voice, home: Home, keys: Sequence[str]) -> str:
         phrases.append(voice.say(key, value=_value(voice, home, order) if order else ""))
     if voice.language == "ja" and phrases:
         return "、".join([*map(joining, phrases[:-1]), phrases[-1]])
+    if all(phrase.startswith("is ") for phrase in phrases):
+        phrases[1:] = [phrase.removeprefix("is ") for phrase in phrases[1:]]
     return formats.listed(phrases, "en")
 
 

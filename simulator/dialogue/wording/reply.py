@@ -111,7 +111,7 @@ class Wording:
             )
             places = [words.place(name) for name, _ in known.most_common(3)]
         elif act.key == "chosen":
-            text = voice.homes.facts(voice.listings.home(act.homes[0]))
+            text = voice.homes.outline(voice.listings.home(act.homes[0]))
         elif act.key == "will_check":
             text = self._say("quotes_joint").join(
                 proposals.shortened(printable(part)) for part in act.words.split("\n")
@@ -175,7 +175,7 @@ class Wording:
                 return say("ask loosen", conditions=self._words.describe_all(looser))
             return say("ask drop", conditions=self._words.describe_all([old for old, _ in question.changes]))
         own = f"ask {question.kind} {question.request.act}" if question.request else ""
-        home = self._voice.names(question.homes) if question.kind == "apply" else ""
+        home = self._voice.names(question.homes) if question.kind in ("apply", "see") else ""
         return say(own if own in say else f"ask {question.kind}", home=home, count=len(question.homes))
 
     def _change(self, change: tuple[Sequence[Condition], Condition | None]) -> str:

@@ -80,6 +80,9 @@ def _save(model: Any, path: Path) -> None:
             external_data_helper.set_external_data(tensor, f"{path.stem}-{written // _FILE_BYTES + 1}.data")
             written += len(tensor.raw_data)
     onnx.save(model, path)
+    # onnx makes them private, which would stop a model from being shared.
+    for weights in path.parent.glob(f"{path.stem}-*.data"):
+        weights.chmod(path.stat().st_mode)
 
 
 def _embed(graph: _Graph, tagger: Any) -> str:

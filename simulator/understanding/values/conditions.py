@@ -158,9 +158,10 @@ class ValueReader:
     def _floor(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         floors = [found for found in evidence.quantities("floors") if found.unit and found.high < 200][:1]
         named = evidence.mark.value and not evidence.mark.value.isdigit()
-        # "Not the first floor" and "the 2nd floor and up" are the named value; "the 5th and up" is not.
-        is_named = floors and named and (floors[0].high == 1 or (floors[0].high == 2 and floors[0].bound == ">="))
-        if floors and not bare.implicit and not is_named:
+        if floors and (floors[0].low, floors[0].high, floors[0].bound) == (2, 2, ">="):
+            yield bare.but(value="above_ground_floor")
+        # The first floor is named to ask for it and to refuse it, and the model knows which.
+        elif floors and not bare.implicit and not (named and floors[0].high == 1):
             yield from bounded(bare, floors, "=")
         else:
             yield bare.but(value=evidence.mark.value if named else None)

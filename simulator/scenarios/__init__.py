@@ -1,0 +1,1 @@
+"""Scenarios: short conversations with checks on where they end up."""
