@@ -1,5 +1,6 @@
 """The app in a browser. Whoever opens it can read the user's conversations and logs, so access is guarded."""
 
+import asyncio
 import ipaddress
 import secrets
 import shlex
@@ -9,11 +10,13 @@ from collections.abc import Sequence
 
 from aiohttp import web
 from aiohttp.typedefs import Handler
+from textual_serve.app_service import AppService
 from textual_serve.server import Server
 
 from simulator.paths import bundled
 
 _COOKIE = "sasshi-key"
+_SECONDS_TO_QUIT = 10
 
 
 def is_loopback(host: str | None) -> bool:
@@ -33,11 +36,25 @@ class GuardedServer(Server):
         # Our own page, because textual-serve's fetches a web font.
         super().__init__(command, host, port, title="sasshi", templates_path=bundled("web"))
         self.key = None if is_loopback(host) else secrets.token_urlsafe(16)
+        self._running: set[asyncio.Task[object]] = set()
 
     async def _make_app(self) -> web.Application:
         app = await super()._make_app()
         app.middlewares.append(self._guard)
+        app.on_cleanup.append(self._wait_for_apps)
         return app
+
+    async def _process_messages(self, websocket: web.WebSocketResponse, app_service: AppService) -> None:
+        # textual-serve tells an app to quit but never waits for it, so its pipes would outlive the event loop.
+        if process := app_service._process:
+            ended: asyncio.Task[object] = asyncio.create_task(process.wait())
+            self._running.add(ended)
+            ended.add_done_callback(self._running.discard)
+        await super()._process_messages(websocket, app_service)
+
+    async def _wait_for_apps(self, app: web.Application) -> None:
+        if self._running:
+            await asyncio.wait(self._running, timeout=_SECONDS_TO_QUIT)
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
