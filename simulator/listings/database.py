@@ -9,7 +9,6 @@ from typing import Literal, NamedTuple
 
 from simulator.conditions import Condition
 from simulator.domain.market import Market
-from simulator.domain.places import Place
 from simulator.errors import UserError
 from simulator.listings.demo.cache import SIZE, demo_header, demo_path, write_demo
 from simulator.listings.geography.places import Geography
@@ -150,9 +149,6 @@ class Listings:
     def areas_for(self, conditions: Sequence[Condition], needs: Sequence[Condition] = ()) -> list[AreaFit]:
         """The areas where the largest share of the homes that pass also meet the needs; then the cheapest."""
         return rates.areas_for(conditions, needs, self._maker, self._table)
-
-    def typical_costs(self, conditions: Sequence[Condition]) -> list[tuple[Place, int]]:
-        return [(fit.place, fit.median) for fit in self.areas_for(conditions)]
 
     def _picks(self, best: Sequence[tuple[int, ...]]) -> list[int]:
         traits = {home: rest for home, *rest in self._table.by_id(f"id, {ranking.TRAITS}", [row[0] for row in best])}

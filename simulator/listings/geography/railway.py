@@ -27,7 +27,9 @@ class Railway:
 
     def __init__(self, table: HomeTable) -> None:
         places = set(table.header.places)
-        known = {(place.kind, place.en): place for place in tokyo().places() if place in places}
+        known: dict[tuple[str, str], Place] = {
+            (place.kind, place.en): place for place in tokyo().places() if place in places
+        }
         self._stations: dict[Place, set[Place]] = defaultdict(set)
         self._tracks: dict[Place, Track] = {}
         self._known_links: dict[Place, list[tuple[Place, Place]]] = {}
