@@ -7,7 +7,7 @@ import os
 import sys
 import tempfile
 from collections.abc import Sequence
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from datetime import datetime
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -22,6 +22,8 @@ if TYPE_CHECKING:
     from simulator.customers.episode import Outcome
     from simulator.customers.profile import Profile
 
+    _Row = tuple[Figures, Figures | None]
+
 _MOST_DIALOGUES = 100_000
 # Starting a process costs about as much as this many dialogues.
 _DIALOGUES_A_JOB = 20
@@ -32,7 +34,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("profiles", nargs="*", metavar="PROFILE", help="names or .toml files; all of them by default")
     parser.add_argument("--dialogues", type=_count, default=200, metavar="N", help="how many in all (default 200)")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="the same seed gives the same dialogues")
-    parser.add_argument("--no-inference", action="store_true", help="the agent takes only explicit conditions")
+    inference = parser.add_mutually_exclusive_group()
+    inference.add_argument("--no-inference", action="store_true", help="the agent takes only explicit conditions")
+    inference.add_argument("--compare", action="store_true", help="hold each dialogue with inference and without")
     add_engine_options(parser)
     parser.add_argument("--jobs", type=_count, metavar="N", help="how many processes; by default, one for each core")
     parser.add_argument("--transcripts", type=Path, metavar="DIR", help="save every transcript, not only the failed")
@@ -50,27 +54,24 @@ def run(arguments: argparse.Namespace) -> int:
         arguments.transcripts.mkdir(parents=True, exist_ok=True)
     appointments = batch.schedule(profiles, arguments.language, arguments.dialogues, arguments.seed)
     jobs = arguments.jobs or min(os.cpu_count() or 1, len(appointments) // _DIALOGUES_A_JOB)
-    outcomes: list[Outcome] = []
+    agents = [agent, replace(agent, inference=False)] if arguments.compare else [agent]
+    runs: list[list[Outcome]] = [[] for _ in agents]
     folder: Path | None = arguments.transcripts
     with progress("Talking") as advance:
-        for outcome in batch.run(appointments, agent, jobs):
-            outcomes.append(outcome)
-            if arguments.transcripts or not outcome.is_flawless:
-                folder = folder or _new_folder()
-                batch.save_transcript(outcome, folder)
-            advance(len(outcomes), len(appointments))
+        for each, outcomes in zip(agents, runs, strict=True):
+            for outcome in batch.run(appointments, each, jobs):
+                outcomes.append(outcome)
+                if arguments.transcripts or not outcome.is_flawless:
+                    folder = folder or _new_folder()
+                    batch.save_transcript(outcome, folder if each is agent else folder / "no-inference")
+                advance(sum(map(len, runs)), len(appointments) * len(agents))
 
-    by_profile = _figures_by(outcomes, "profile")
-    by_language = _figures_by(outcomes, "language")
-    total = batch.Figures.of(outcomes)
+    outcomes, baseline = runs[0], runs[1] if arguments.compare else []
     if arguments.json:
-        for key, figures in by_profile.items():
-            write_json({"profile": key, **asdict(figures)})
-        languages = {language: asdict(figures) for language, figures in by_language.items()}
-        settings = {"seed": arguments.seed, "inference": agent.inference}
-        write_json({**asdict(total), "languages": languages, **settings, "transcripts": folder and str(folder)})
+        settings = {"seed": arguments.seed, "inference": agent.inference, "transcripts": folder and str(folder)}
+        _write_report(outcomes, baseline, settings)
     else:
-        _print_table([by_profile, by_language if len(by_language) > 1 else {}, {"all": total}])
+        _print_table(outcomes, baseline)
         _print_failures(outcomes, folder)
     return 0
 
@@ -111,33 +112,58 @@ def _new_folder() -> Path:
     return Path(tempfile.mkdtemp(prefix=f"{datetime.now():%Y%m%d-%H%M%S}-", dir=private_folder("simulations")))
 
 
-def _figures_by(outcomes: Sequence[Outcome], key: str) -> dict[str, Figures]:
+def _rows(outcomes: Sequence[Outcome], baseline: Sequence[Outcome], key: str | None = None) -> dict[str, _Row]:
+    """The figures for each value of the key, or for all. The baseline is the same dialogues without inference."""
     from simulator.customers.batch import Figures
 
-    names = sorted({getattr(outcome, key) for outcome in outcomes})
-    return {name: Figures.of([outcome for outcome in outcomes if getattr(outcome, key) == name]) for name in names}
+    def name(outcome: Outcome) -> str:
+        return getattr(outcome, key) if key else "all"
+
+    def figures(among: Sequence[Outcome], wanted: str) -> Figures:
+        return Figures.of([outcome for outcome in among if name(outcome) == wanted])
+
+    names = sorted(set(map(name, outcomes)))
+    return {n: (figures(outcomes, n), figures(baseline, n) if baseline else None) for n in names}
 
 
-def _print_table(sections: Sequence[dict[str, Figures]]) -> None:
+def _write_report(outcomes: Sequence[Outcome], baseline: Sequence[Outcome], settings: dict[str, object]) -> None:
+    def keys(row: _Row) -> dict[str, object]:
+        own, without = row
+        compared = {"no_inference": asdict(without), "turns_saved": own.turns_saved(without)} if without else {}
+        return asdict(own) | compared
+
+    for name, row in _rows(outcomes, baseline, "profile").items():
+        write_json({"profile": name, **keys(row)})
+    languages = {language: keys(row) for language, row in _rows(outcomes, baseline, "language").items()}
+    write_json({**keys(_rows(outcomes, baseline)["all"]), "languages": languages, **settings})
+
+
+def _cells(own: Figures, without: Figures | None) -> dict[str, str]:
+    cells = {"Talks": str(own.dialogues), "Success": f"{own.success:.1%}", "Mean\nturns": f"{own.mean_turns:.1f}"}
+    wrong = "–" if own.wrong_share is None else f"{own.wrong_share:.1%}"
+    cells |= {"Inferred": str(own.inferences_right + own.inferences_wrong), "Wrong": wrong}
+    if without:
+        compared = {"Success\nwithout": f"{without.success:.1%}", "Turns\nwithout": f"{without.mean_turns:.1f}"}
+        return cells | compared | {"Turns\nsaved": f"{own.turns_saved(without):.0%}"}
+    return cells | {"Unserved": str(own.unserved), "Loops": str(own.loops), "Empty\nturns": str(own.empty_turns)}
+
+
+def _print_table(outcomes: Sequence[Outcome], baseline: Sequence[Outcome]) -> None:
     from rich import box
     from rich.table import Column, Table
 
-    headings = ("Dialogues", "Success", "Mean\nturns", "Inferred\nright", "Inferred\nwrong", "Loops", "Empty\nturns")
-    columns = (Column(heading, justify="right") for heading in headings)
+    profiles, languages, total = (_rows(outcomes, baseline, key) for key in ("profile", "language", None))
     table = Table(
         Column("Profile", overflow="fold"),
-        *columns,
+        *(Column(heading, justify="right") for heading in _cells(*total["all"])),
         box=box.HORIZONTALS,
         collapse_padding=True,
         pad_edge=False,
         show_edge=False,
     )
-    for section in filter(None, sections):
+    for section in (profiles, *[languages] * (len(languages) > 1), total):
         for name, row in section.items():
-            counts = (row.inferences_right, row.inferences_wrong, row.loops, row.empty_turns)
-            table.add_row(
-                printable(name), str(row.dialogues), f"{row.success:.1%}", f"{row.mean_turns:.1f}", *map(str, counts)
-            )
+            table.add_row(printable(name), *_cells(*row).values())
         table.add_section()
     console().print(table)
 

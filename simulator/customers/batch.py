@@ -41,23 +41,33 @@ class Figures:
     success: float
     mean_turns: float
     turned_down: int
+    unserved: int
     inferences_right: int
     inferences_wrong: int
+    #: Of all the inferences; None where there were none.
+    wrong_share: float | None
     loops: int
     empty_turns: int
 
     @classmethod
     def of(cls, outcomes: Sequence[Outcome]) -> "Figures":
+        right, wrong = sum(o.inferences_right for o in outcomes), sum(o.inferences_wrong for o in outcomes)
         return cls(
             dialogues=len(outcomes),
             success=round(sum(not outcome.failure for outcome in outcomes) / len(outcomes), 4),
             mean_turns=round(sum(outcome.turns for outcome in outcomes) / len(outcomes), 2),
             turned_down=sum(outcome.turned_down for outcome in outcomes),
-            inferences_right=sum(outcome.inferences_right for outcome in outcomes),
-            inferences_wrong=sum(outcome.inferences_wrong for outcome in outcomes),
+            unserved=sum(outcome.unserved for outcome in outcomes),
+            inferences_right=right,
+            inferences_wrong=wrong,
+            wrong_share=round(wrong / (right + wrong), 4) if right + wrong else None,
             loops=sum(outcome.loops for outcome in outcomes),
             empty_turns=sum(outcome.empty_turns for outcome in outcomes),
         )
+
+    def turns_saved(self, baseline: "Figures") -> float:
+        """As a share of the baseline's turns. It is negative where these took longer."""
+        return round(1 - self.mean_turns / baseline.mean_turns, 4)
 
 
 def obstacle(profile: Profile, listings: Listings) -> str | None:
@@ -100,9 +110,11 @@ def run(appointments: Sequence[Appointment], agent: Agent, jobs: int = 1) -> Ite
 
 
 def save_transcript(outcome: Outcome, folder: Path) -> Path:
+    folder.mkdir(exist_ok=True)
     path = folder / f"{outcome.profile}.{outcome.language}.{outcome.seed}.txt"
     verdict = f"Failed: {outcome.failure}" if outcome.failure else "Succeeded"
-    head = f"{verdict}. Turns: {outcome.turns}. Loops: {outcome.loops}. Empty turns: {outcome.empty_turns}.\n"
+    flaws = f"Unserved: {outcome.unserved}. Loops: {outcome.loops}. Empty turns: {outcome.empty_turns}."
+    head = f"{verdict}. Turns: {outcome.turns}. Wrong inferences: {outcome.inferences_wrong}. {flaws}\n"
     lines = [
         f"{speaker:<10}" + line.replace("\n", "\n" + " " * 10)
         for speaker, line in zip(cycle(["Agent", "Customer"]), outcome.lines)

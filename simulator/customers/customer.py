@@ -1,44 +1,47 @@
-"""A simulated customer. They read the agent's acts, and answer in text."""
+"""A simulated customer. They read the agent's acts and answer in text, and never know whether it infers."""
 
 from collections import Counter
 from collections.abc import Sequence
 from random import Random
 
 from simulator.conditions import Condition
+from simulator.customers.browsing import Browsing
 from simulator.customers.goal import Mind
 from simulator.customers.impression import Impression
-from simulator.customers.profile import Profile, Want
+from simulator.customers.profile import COVERS, Profile, Want
 from simulator.customers.wording import Voice
 from simulator.dialogue.events import Question
 from simulator.dialogue.topics import topics
 from simulator.dialogue.turn import Turn
 from simulator.language import Language
 from simulator.listings.database import Listings
+from simulator.listings.homes import Home
 
 # From this turn on they stop hinting and chatting, and after the other they leave.
 _IMPATIENT, _LAST_TURN = 13, 30
 _MOST_CORRECTIONS = 2
 _TURNS_BEFORE_SECOND_THOUGHTS = 2
+#: Topics that ask what to do about the homes, and not about the customer.
+_ABOUT_HOMES = ("change", "offer", "loosen")
 
 
 class Customer:
     def __init__(self, profile: Profile, language: Language, listings: Listings, seed: int) -> None:
         self.profile = profile
-        #: How many homes they have turned down.
+        #: How many lists of homes they have turned down.
         self.turned_down = 0
         self._listings = listings
         self._random = Random(f"{profile.key} {seed}")
         self._mind = Mind(profile, listings)
         self._voice = Voice(profile, language, listings.market, self._random)
-        self._turn = 0
-        self._has_left = self._user_spoke = False
-        self._homes: Sequence[int] = ()
-        self._question: Question | None = None
-        self._is_repeat = False
-        self._heard, self._turns_heard = Impression(), 0
+        self._browsing = Browsing(self._voice, Random(f"{profile.key} {seed} homes"))
+        self._wonders_why = self._random.random() < self._voice.habits.curiosity / 4
+        self._turn = self._turns_heard = 0
+        self._heard = Impression()
+        self._has_left = self._user_spoke = self._is_asked_again = False
+        self._answered: set[str] = set()
         self._first_said: dict[Want, int] = {}
-        self._corrections: Counter[Condition] = Counter()
-        self._wondered: set[str] = set()
+        self._corrections: Counter[object] = Counter()
 
     @property
     def language(self) -> Language:
@@ -48,125 +51,146 @@ class Customer:
     def language(self, language: Language) -> None:
         self._voice.language = language
 
+    @property
+    def unserved(self) -> int:
+        """How many of their requests about homes the agent did not serve."""
+        return self._browsing.unserved
+
     def reply(self, turns: Sequence[Turn]) -> str | None:
-        """What they say to the conversation so far, or None when they have finished."""
-        heard = self._catch_up(turns)
-        if self._has_left or heard.remarks & {"chosen", "goodbye"}:
+        """What they say next in the conversation, or None when they have finished."""
+        self._catch_up(turns)
+        if self._has_left or self._browsing.is_done or self._heard.remarked("goodbye"):
             return None
         self._turn += 1
-        return self._voice.joined(self._respond(heard) if self._turn < _LAST_TURN else self._leave())
+        return self._voice.joined(self._respond(self._heard.question) if self._turn < _LAST_TURN else self._leave())
 
     def overhear(self, turns: Sequence[Turn], typed: str) -> None:
-        """The user has typed the answer to this turn for them. What comes of it is learnt from the next."""
+        """The user has typed the next turn for them. What comes of it is learnt from the agent's answer."""
         self._catch_up(turns)
         if typed.strip():
             self._user_spoke, self._has_left = True, False
 
-    def _catch_up(self, turns: Sequence[Turn]) -> Impression:
-        """The mouse may have made turns since they last spoke."""
+    def _catch_up(self, turns: Sequence[Turn]) -> None:
+        """A turn with no customer's text was made by the user's mouse or keys."""
         for turn in turns[self._turns_heard :]:
-            self._heard = self._listen(turn)
+            self._listen(Impression(turn.acts), by_user=self._user_spoke or turn.customer is None)
+            self._user_spoke = False
         self._turns_heard = len(turns)
-        return self._heard
 
-    def _listen(self, turn: Turn) -> Impression:
-        heard, mind = Impression.of(turn.acts), self._mind
-        if "restarted" in heard.remarks:
-            mind.taken = []
-            mind.tries.clear()
-        gone = {condition.meaning for condition in (*heard.dropped, *heard.noted)}
-        mind.taken = [*(c for c in mind.taken if c.meaning not in gone), *heard.noted]
-        if self._user_spoke:
-            mind.adopted += [*heard.noted, *(heard.question.conditions if heard.question else ())]
-        # A list that was made for other conditions is not worth weighing.
-        is_stale = gone and "same_homes" not in heard.remarks
-        self._homes = heard.listed or (() if is_stale else self._homes)
-        self._is_repeat, self._question, self._user_spoke = heard.question == self._question, heard.question, False
-        return heard
+    def _listen(self, heard: Impression, *, by_user: bool) -> None:
+        mind, question = self._mind, heard.question
+        if heard.remarked("restarted"):
+            mind.start_again()
+            self._answered.clear()
+        mind.follow(heard.noted, heard.dropped)
+        if by_user:
+            mind.adopted += [*heard.noted, *heard.inferred]
+        self._browsing.listen(heard, by_user=by_user)
+        self._is_asked_again = question is not None and question == self._heard.question
+        self._heard = heard
 
-    def _respond(self, heard: Impression) -> list[str]:
-        question = heard.question
-        if question and question.kind == "proposal":
-            return (not self._is_repeat and self._wonder("why")) or self._answer_proposal(question)
-        if question and question.kind == "change":
-            return self._answer_relaxation(question)
-        if heard.asking in ("restart", "leave"):
-            return [self._voice.say("no_plainly")]
-        if amends := self._correct() or self._think_again(at_once=heard.asking != "topic"):
+    def _respond(self, question: Question | None) -> list[str]:
+        if about_homes := self._browsing.answer(question):
+            return about_homes
+        match question:
+            case Question(kind="proposal"):
+                return self._ask_why() or self._answer_proposal(question.conditions)
+            case Question(kind="change"):
+                return self._think_again(at_once=True) or self._answer_relaxation(question)
+            case Question(kind="restart" | "leave"):
+                return [self._voice.say("no_plainly")]
+        topic = question.topic if question and question.topic not in _ABOUT_HOMES else None
+        if amends := self._correct() or self._think_again(at_once=topic is None):
             return amends
-        if question and question.topic and question.topic not in ("change", "offer", "loosen"):
-            return self._answer_topic(question.topic)
-        if "stuck" in heard.remarks:
+        if topic:
+            return self._answer_topic(topic)
+        if self._heard.remarked("stuck"):
             spare = [condition for condition in self._mind.taken if not self._mind.broken_by(condition, None)]
             return [self._voice.disown(self._random.choice(spare))] if spare else self._leave()
-        return self._weigh_homes(heard)
+        return self._weigh_homes(question)
 
-    def _answer_proposal(self, question: Question) -> list[str]:
+    def _answer_proposal(self, items: Sequence[Condition]) -> list[str]:
         mind, voice = self._mind, self._voice
-        verdicts = {condition: mind.judge(condition, question.conditions) for condition in question.conditions}
-        right = [condition for condition in verdicts if verdicts[condition] == "right"]
-        off = [want for c in verdicts if verdicts[c] == "off" and (want := mind.want_for(c))]
-        unwanted = [c for c in verdicts if verdicts[c] == "unwanted" and not (off and c.field == "floor_area")]
-        plainly = "_plainly" * self._is_repeat
-        if len(right) == len(verdicts):
-            return [voice.say(f"yes{plainly}"), *([] if plainly else self._aside())]
+        verdicts = {item: mind.judge(item, items) for item in items}
+        right = [item for item in items if verdicts[item] == "right"]
+        off = list(dict.fromkeys(want for c in items if verdicts[c] == "off" and (want := mind.want_for(c))))
+        unwanted = [c for c in items if verdicts[c] == "unwanted" and not (off and c.field == "floor_area")]
+        if len(right) == len(items):
+            if self._is_asked_again:
+                return [voice.say("yes_plainly")]
+            liked = [item for item in items if len(items) > 1 and not mind.want_for(item) and _is_feature(item)]
+            return [voice.say("yes"), *(voice.soften(liked[0]) if liked else []), *self._aside()]
         if not right and not off:
-            return [voice.say(f"no{plainly}")]
+            return [voice.say("no_plainly" if self._is_asked_again else "no")]
+        if right and unwanted and not off:
+            return voice.half_agree(items, right)
         return [voice.say("yes_but" if right else "not_quite"), *map(self._state, off), *map(voice.disown, unwanted)]
 
     def _answer_relaxation(self, question: Question) -> list[str]:
-        plainly = self._is_repeat
-        if amends := self._think_again(at_once=True):
-            return amends
         if any(self._mind.broken_by(old, new) for old, new in question.changes):
-            return [self._voice.say("no_plainly" if plainly else "refuse_change")]
-        return [self._voice.say("yes_plainly" if plainly else "accept_change")]
+            return [self._voice.say("no_plainly" if self._is_asked_again else "refuse_change")]
+        return [self._voice.say("yes_plainly" if self._is_asked_again else "accept_change")]
 
     def _answer_topic(self, name: str) -> list[str]:
-        topic, mind, voice = topics()[name], self._mind, self._voice
-        unmet = mind.unmet()
+        """The first answer is about their life. If they are asked again, they name what they need."""
+        topic, voice = topics()[name], self._voice
+        names, unmet = (name, *COVERS.get(name, ())), self._mind.unmet()
+        is_again = name in self._answered
+        self._answered.update(names)
         if topic.yes:
             unmet = [want for want in unmet if topic.yes == f"{want.need.field}={want.need.value}"]
-        asked_for = [want for want in unmet if want.topic == name]
-        asked_for += [want for field in topic.fields for want in unmet if want.need.field == field]
-        if not any(want.topic == name for want in asked_for) and (own := voice.fresh(self.profile.answers.get(name))):
-            return [own, *self._aside()]
+        prompted = [want for want in unmet if want.topic in names]
+        asked_for = prompted + [want for field in topic.fields for want in unmet if want.need.field == field]
+        if not prompted and not (is_again and asked_for):
+            own = next(filter(None, (voice.fresh(self.profile.answers.get(key)) for key in names)), None)
+            if own:
+                return [own, *self._aside()]
         if not topic.fields:
-            return self._bring_up(asked_for or unmet) or [voice.say("nothing_else" if name != "life" else "ordinary")]
-        if asked_for:
-            return [*self._bring_up(asked_for[:1]), *self._aside()]
-        return [voice.say("no_thanks") if topic.yes else voice.shrug(name)]
+            return self._bring_up(asked_for or unmet) or [voice.say("ordinary" if name == "life" else "nothing_else")]
+        if not asked_for:
+            return [voice.say("no_thanks") if topic.yes else voice.shrug(name)]
+        want = asked_for[0]
+        said = [self._state(want)] if is_again or self._mind.tries[want] else self._bring_up([want])
+        return [*([voice.say("yes_plainly")] if topic.yes else []), *said, *self._aside()]
 
-    def _weigh_homes(self, heard: Impression) -> list[str]:
-        mind, voice = self._mind, self._voice
-        try:
-            homes = [self._listings.home(home) for home in self._homes]
-        except KeyError:  # the listings have been replaced
-            homes = []
+    def _weigh_homes(self, question: Question | None) -> list[str]:
+        homes = self._homes_on_show()
         if not homes:
-            return (heard.asking == "topic" and self._bring_up(mind.unmet())) or [voice.say("show")]
-        suitable = [position for position, home in enumerate(homes, 1) if not mind.missed_by(home)]
-        if not suitable:
-            self.turned_down += 1
-            missed = mind.missed_by(homes[0])[0]
-            need = mind.need(missed)
-            is_certain = self._listings.meets(homes[0], need) is False
-            raised = self._bring_up(sorted(mind.unmet(), key=lambda want: want is not missed))
-            return [voice.fault(1, need, is_certain=is_certain), *(raised or [voice.say("others")])]
-        if raised := self._bring_up(mind.unmet()):
-            return [voice.say("before_choosing"), *raised]
-        if heard.question and heard.asking == "apply" and heard.question.homes == (homes[suitable[0] - 1].id,):
-            return [voice.say("yes_plainly" if self._is_repeat else "take_it")]
-        return self._wonder("ask", suitable[0]) or [voice.about_home("choose", suitable[0])]
+            is_asked = question is not None and question.topic in ("change", "loosen")
+            return (self._bring_up(self._mind.unmet()) if is_asked else []) or [self._voice.say("show")]
+        if suitable := [home.id for home in homes if not self._mind.missed_by(home)]:
+            return self._browsing.go_on(suitable, question, in_a_hurry=self._turn >= _IMPATIENT + 3)
+        return self._turn_down(homes)
+
+    def _homes_on_show(self) -> list[Home]:
+        try:
+            return [self._listings.home(home) for home in self._browsing.listed]
+        except KeyError:  # the listings have been replaced
+            return []
+
+    def _turn_down(self, homes: Sequence[Home]) -> list[str]:
+        """Homes that lack a need end the hinting: they say outright what most of them lack."""
+        mind, voice = self._mind, self._voice
+        self.turned_down += 1
+        lacking = Counter(want for home in homes for want in mind.missed_by(home))
+        untold = sorted((want for want in mind.unmet() if lacking[want]), key=lambda want: -lacking[want])
+        worst = next(iter(untold), mind.missed_by(homes[0])[0])
+        position, home = next((at, home) for at, home in enumerate(homes, 1) if worst in mind.missed_by(home))
+        need = mind.need(worst)
+        fault = voice.fault(position, need, is_certain=self._listings.meets(home, need) is False)
+        return [fault, *([*map(self._state, untold[: self._needs_a_turn])] or [voice.say("others")])]
+
+    @property
+    def _needs_a_turn(self) -> int:
+        return self._voice.habits.needs_a_turn + (self._turn >= _IMPATIENT)
 
     def _bring_up(self, wants: Sequence[Want]) -> list[str]:
         """Hints at each, then hints another way, then says it outright."""
-        habits, impatient = self._voice.habits, self._turn >= _IMPATIENT
-        sentences = []
-        for want in wants[: habits.needs_a_turn + impatient]:
-            may_hint = self._mind.tries[want] < habits.hints and not impatient and want not in self._mind.for_now
-            if hint := may_hint and self._voice.fresh(want.hints):
-                self._mind.tries[want] += 1
+        mind, sentences = self._mind, []
+        for want in wants[: self._needs_a_turn]:
+            may_hint = mind.tries[want] < self._voice.habits.hints and self._turn < _IMPATIENT
+            if hint := may_hint and want not in mind.for_now and self._voice.fresh(want.hints):
+                mind.tries[want] += 1
             sentences.append(hint or self._state(want))
         return sentences
 
@@ -177,15 +201,18 @@ class Customer:
 
     def _correct(self) -> list[str]:
         """Puts right what the agent has wrongly taken down, and in the end lets it be."""
-        mind, sentences = self._mind, []
+        mind, off, unwanted = self._mind, {}, []
         for condition in mind.taken:
             verdict = mind.judge(condition, mind.taken)
             if verdict == "right" or (condition.strength == "nice" and verdict == "unwanted"):
                 continue
-            if self._corrections[condition] < _MOST_CORRECTIONS:
-                self._corrections[condition] += 1
-                want = mind.want_for(condition) if verdict == "off" else None
-                sentences.append(self._state(want) if want else self._voice.disown(condition))
+            if self._corrections[condition.meaning] < _MOST_CORRECTIONS:
+                self._corrections[condition.meaning] += 1
+                if verdict == "off" and (want := mind.want_for(condition)):
+                    off[want] = condition
+                else:
+                    unwanted.append(condition)
+        sentences = [*map(self._state, off), *map(self._voice.disown, unwanted)]
         return [self._voice.say("correction"), *sentences] if sentences else []
 
     def _think_again(self, *, at_once: bool) -> list[str]:
@@ -197,15 +224,9 @@ class Customer:
                 return [own] if own else [self._voice.say("second_thoughts"), self._state(want)]
         return []
 
-    def _wonder(self, about: str, position: int = 1) -> list[str]:
-        """Now and then a question of their own, but only one of each kind."""
-        if about in self._wondered or self._turn >= _IMPATIENT + 3:
-            return []
-        chance = self._voice.habits.curiosity / (4 if about == "why" else 1)
-        if self._random.random() >= chance:
-            return []
-        self._wondered.add(about)
-        return [self._voice.about_home(about, position)]
+    def _ask_why(self) -> list[str]:
+        asks, self._wonders_why = self._wonders_why, False
+        return [self._voice.say("why")] if asks else []
 
     def _aside(self) -> list[str]:
         chats = self._turn < _IMPATIENT and self._random.random() < self._voice.habits.asides
@@ -214,3 +235,7 @@ class Customer:
     def _leave(self) -> list[str]:
         self._has_left = True
         return [self._voice.say("leave")]
+
+
+def _is_feature(condition: Condition) -> bool:
+    return isinstance(condition.value, str) and condition.field != "available_date"

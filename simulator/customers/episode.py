@@ -6,10 +6,9 @@ from dataclasses import dataclass
 
 from simulator.customers.customer import Customer
 from simulator.customers.goal import Mind
-from simulator.customers.needs import need_status
+from simulator.customers.impression import Impression
 from simulator.customers.profile import Profile
 from simulator.dialogue.conversation import Conversation
-from simulator.dialogue.events import Noted
 from simulator.dialogue.state import State
 from simulator.dialogue.turn import Turn
 from simulator.dialogue.wording.conditions import ConditionWords
@@ -18,7 +17,7 @@ from simulator.language import Language
 from simulator.listings.database import Listings
 from simulator.understanding.tagging import Model
 
-MOST_TURNS, MOST_TURNED_DOWN = 20, 3
+MOST_TURNS = 20
 #: The same question this often, with the search just as it was, is a loop.
 LOOP = 3
 
@@ -32,6 +31,8 @@ class Outcome:
     failure: str | None
     turns: int
     turned_down: int
+    #: Requests about homes that the agent did not serve.
+    unserved: int
     inferences_right: int
     inferences_wrong: int
     loops: int
@@ -41,7 +42,7 @@ class Outcome:
 
     @property
     def is_flawless(self) -> bool:
-        return not (self.failure or self.loops or self.empty_turns)
+        return not (self.failure or self.unserved or self.loops or self.empty_turns)
 
 
 def converse(
@@ -63,9 +64,10 @@ def converse(
         profile=profile.key,
         language=language,
         seed=seed,
-        failure=refusal or failure(profile, conversation.state, listings, customer.turned_down),
+        failure=refusal or failure(profile, conversation.state, listings),
         turns=len(lines) // 2,
         turned_down=customer.turned_down,
+        unserved=customer.unserved,
         inferences_right=right,
         inferences_wrong=wrong,
         loops=count_loops(conversation.turns, conversation.states),
@@ -74,16 +76,14 @@ def converse(
     )
 
 
-def failure(profile: Profile, state: State, listings: Listings, turned_down: int) -> str | None:
-    words = ConditionWords(listings.market, "en")
-    if state.chosen is None:
-        return "it ended with no home chosen" if state.ended else f"no home was chosen in {MOST_TURNS} turns"
-    home = listings.home(state.chosen)
-    if missed := [need for need in profile.needs if not listings.meets(home, need)]:
-        return f"the chosen home misses: {words.describe_all(missed)}"
-    if unheld := [need for need in profile.needs if need_status(need, state) != "held"]:
-        return f"the agent's conditions do not hold: {words.describe_all(unheld)}"
-    return f"{turned_down} homes were turned down" if turned_down > MOST_TURNED_DOWN else None
+def failure(profile: Profile, state: State, listings: Listings) -> str | None:
+    """Success is a home that meets every need: the chosen one, or without a choice one that is to be viewed."""
+    homes = [state.chosen] if state.chosen else [viewing.home for viewing in state.viewings]
+    if not homes:
+        return "it ended with no home or viewing" if state.ended else f"no home or viewing in {MOST_TURNS} turns"
+    missed = min(([n for n in profile.needs if not listings.meets(listings.home(home), n)] for home in homes), key=len)
+    which = "chosen home" if state.chosen else "home to view"
+    return f"the {which} misses: {ConditionWords(listings.market, 'en').describe_all(missed)}" if missed else None
 
 
 def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
@@ -98,12 +98,12 @@ def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
 
 
 def _inferences(profile: Profile, conversation: Conversation) -> tuple[int, int]:
-    """How many of the agent's proposals were true of the customer, and how many were not."""
+    """How many of the inferences that the agent voiced were true of the customer, and how many were not."""
     mind = Mind(profile, conversation.listings)
     mind.for_now.clear()
     verdicts: dict[object, bool] = {}
     for turn in conversation.turns:
-        proposed = [e.condition for e in turn.events if isinstance(e, Noted) and e.status == "proposed"]
+        proposed = Impression(turn.acts).inferred
         for condition in proposed:
             verdicts.setdefault(condition.meaning, mind.judge(condition, proposed) == "right")
     right = sum(verdicts.values())

@@ -1,11 +1,11 @@
 """What a customer wants just now, and what they believe that the agent has taken."""
 
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Literal
 
 from simulator.conditions import Condition
-from simulator.customers.needs import figure, guarantees, is_held, same_subject
+from simulator.customers.needs import figure, guarantees, is_held, same_name, same_subject
 from simulator.customers.profile import Profile, Want
 from simulator.listings.database import Listings
 from simulator.listings.homes import Home
@@ -33,13 +33,14 @@ class Mind:
     def need(self, want: Want) -> Condition:
         return self.for_now.get(want, want.need)
 
-    def take(self, conditions: Iterable[Condition]) -> None:
-        new = list(conditions)
-        self.taken = [old for old in self.taken if not any(same_subject(old, other) for other in new)] + new
+    def follow(self, noted: Sequence[Condition], dropped: Sequence[Condition]) -> None:
+        """The agent says every change to the search aloud."""
+        gone = {condition.meaning for condition in (*noted, *dropped)}
+        self.taken = [*(condition for condition in self.taken if condition.meaning not in gone), *noted]
 
-    def forget(self, conditions: Iterable[Condition]) -> None:
-        gone = list(conditions)
-        self.taken = [old for old in self.taken if not any(same_subject(old, other) for other in gone)]
+    def start_again(self) -> None:
+        self.taken = []
+        self.tries.clear()
 
     def is_taken(self, want: Want) -> bool:
         return is_held(self.need(want), [c for c in self.taken if self.judge(c) == "right"])
@@ -56,7 +57,11 @@ class Mind:
     def want_for(self, condition: Condition) -> Want | None:
         """The need that the condition is a version of."""
         alike = [want for want in self._profile.wants if same_subject(condition, want.need)]
-        return min(alike, key=lambda want: not guarantees(condition, self.need(want)), default=None)
+
+        def distance(want: Want) -> tuple[bool, bool]:
+            return not guarantees(condition, self.need(want)), not same_name(condition.place, want.need.place)
+
+        return min(alike, key=distance, default=None)
 
     def judge(self, condition: Condition, beside: Sequence[Condition] = ()) -> Verdict:
         """Whether the condition is true of them. `beside` is what was proposed along with it."""

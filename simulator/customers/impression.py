@@ -2,34 +2,53 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TypeVar
 
 from simulator.conditions import Condition
-from simulator.dialogue.acts import Act, Ask, Changed, Present, Remark
+from simulator.dialogue.acts import Act, Ask, Booked, Changed, Infer, Present, Remark
 from simulator.dialogue.events import Question
+
+_Kind = TypeVar("_Kind", bound=Act)
 
 
 @dataclass(frozen=True)
 class Impression:
-    #: The keys of the agent's remarks.
-    remarks: frozenset[str] = frozenset()
-    question: Question | None = None
-    #: What has come into the search, and what has left it.
-    noted: tuple[Condition, ...] = ()
-    dropped: tuple[Condition, ...] = ()
-    #: The homes that were read out, in order.
-    listed: tuple[int, ...] = ()
+    acts: Sequence[Act] = ()
 
-    @classmethod
-    def of(cls, acts: Sequence[Act]) -> "Impression":
-        changes = [act for act in acts if isinstance(act, Changed)]
-        return cls(
-            remarks=frozenset(act.key for act in acts if isinstance(act, Remark)),
-            question=next((act.question for act in acts if isinstance(act, Ask)), None),
-            noted=tuple(c for change in changes for c in (*change.added, *change.confirmed)),
-            dropped=tuple(c for change in changes for c in (*change.removed, *change.overwritten)),
-            listed=next((act.homes for act in reversed(acts) if isinstance(act, Present)), ()),
-        )
+    def every(self, kind: type[_Kind]) -> list[_Kind]:
+        return [act for act in self.acts if isinstance(act, kind)]
+
+    def remarked(self, key: str) -> bool:
+        return any(remark.key == key for remark in self.every(Remark))
+
+    def homes_remarked(self, *keys: str) -> set[int]:
+        return {home for remark in self.every(Remark) if remark.key in keys for home in remark.homes}
 
     @property
-    def asking(self) -> str | None:
-        return self.question and self.question.kind
+    def question(self) -> Question | None:
+        return next((ask.question for ask in self.every(Ask)), None)
+
+    @property
+    def noted(self) -> list[Condition]:
+        """What has come into the search."""
+        return [c for change in self.every(Changed) for c in (*change.added, *change.confirmed)]
+
+    @property
+    def dropped(self) -> list[Condition]:
+        return [c for change in self.every(Changed) for c in (*change.removed, *change.overwritten)]
+
+    @property
+    def inferred(self) -> list[Condition]:
+        """The inferences that were said aloud, whether or not the agent asked about them."""
+        proposed = [c for ask in self.every(Ask) for c in ask.question.conditions]
+        assumed = [c for act in self.every(Infer) for c in act.conditions]
+        return [c for c in (*proposed, *assumed, *self.noted) if c.implicit and c.value is not None]
+
+    @property
+    def listed(self) -> tuple[int, ...]:
+        """The homes that were read out, in order."""
+        return next((act.homes for act in reversed(self.every(Present))), ())
+
+    @property
+    def booked(self) -> set[int]:
+        return {viewing.home for act in self.every(Booked) for viewing in act.viewings}

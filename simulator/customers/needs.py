@@ -38,13 +38,13 @@ def guarantees(condition: Condition, need: Condition) -> bool:
         return False
     if (need.field, need.op) == ("tenure", "=") and condition.field in TENURE_OF_FIELD:
         return TENURE_OF_FIELD[condition.field] == need.value
-    if condition.field != need.field or not _same_name(condition.place, need.place):
+    if condition.field != need.field or not same_name(condition.place, need.place):
         return False
     if condition.currency and need.currency and condition.currency != need.currency:
         return False
     if (allowed := bounds(condition)) and (needed := bounds(need)):
         return needed[0] <= allowed[0] and allowed[1] <= needed[1]
-    return condition.op == need.op and _same_name(condition.value, need.value)
+    return condition.op == need.op and same_name(condition.value, need.value)
 
 
 def same_subject(left: Condition, right: Condition) -> bool:
@@ -58,7 +58,7 @@ def same_subject(left: Condition, right: Condition) -> bool:
     if not one_of_many:
         return True
     excluded = field.values[str(left.value)].excludes if left.value in field.values else ()
-    return _same_name(left.value, right.value) or right.value in excluded
+    return same_name(left.value, right.value) or right.value in excluded
 
 
 def usual_op(field: str, value: Value) -> Op:
@@ -86,7 +86,7 @@ def bounds(condition: Condition) -> tuple[float, float] | None:
     return (0, value) if op == "<=" else (value, math.inf)
 
 
-def _same_name(left: Value, right: Value) -> bool:
+def same_name(left: Value, right: Value) -> bool:
     return left == right or (isinstance(left, str) and isinstance(right, str) and _key(left) == _key(right))
 
 

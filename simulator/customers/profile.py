@@ -20,6 +20,8 @@ from simulator.paths import bundled, data_folder
 Manner = Literal["plain", "terse", "chatty", "indirect", "changeable"]
 #: Ways to say one thing, in each language.
 Wordings = Mapping[Language, tuple[str, ...]]
+#: The agent's questions that ask several things at once, or one thing again. A profile may name any of the parts.
+COVERS = {"where": ("location", "work"), "terms": ("tenure", "rent", "price"), "people": ("household",)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,7 +84,7 @@ def _read(file: ProfileFile) -> Profile:
     written = file.written
     wants = [_want(file, need, ("need", index)) for index, need in enumerate(written.need)]
     answers = {
-        file.choose(topic, topics(), "topic", ("answers", topic)): _wordings(
+        file.choose(topic, _topic_names(), "topic", ("answers", topic)): _wordings(
             file.convert(said, Written, ("answers", topic))
         )
         for topic, said in written.answers.items()
@@ -102,6 +104,10 @@ def _read(file: ProfileFile) -> Profile:
     )
 
 
+def _topic_names() -> list[str]:
+    return list(dict.fromkeys([*topics(), *(part for parts in COVERS.values() for part in parts)]))
+
+
 def _want(file: ProfileFile, written: WrittenNeed, keys: Keys) -> Want:
     field = file.choose(written.field, fields(), "field", (*keys, "field"))
     value = _value(file, field, written.value, (*keys, "value"))
@@ -119,7 +125,7 @@ def _want(file: ProfileFile, written: WrittenNeed, keys: Keys) -> Want:
         need,
         _wordings(written.hints),
         _wordings(written.outright),
-        written.topic and file.choose(written.topic, topics(), "topic", (*keys, "topic")),
+        written.topic and file.choose(written.topic, _topic_names(), "topic", (*keys, "topic")),
         None if at_first is None else need.but(value=at_first),
         _wordings(written.second_thoughts),
     )

@@ -26,6 +26,7 @@ class Habits(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     needs_a_turn: int
     curiosity: float
     asides: float
+    viewing: float
 
 
 @cache
@@ -75,16 +76,38 @@ class Voice:
             return self.say("take_off", condition=self._words.describe(condition))
         return self.say("no_need", wish=self._words.wish(condition))
 
-    def about_home(self, key: str, position: int, **blanks: object) -> str:
+    def half_agree(self, items: Sequence[Condition], right: Sequence[Condition]) -> list[str]:
+        """Takes some items of a proposal and leaves the others: by naming those, or these, or by their place in it."""
+        unwanted = [item for item in items if item not in right]
+        ways = ["refuse", "name", *(["point"] if list(right) in ([items[0]], [items[-1]]) else [])]
+        match self._random.choice(ways):
+            case "point":
+                return [self.say("only_first" if right[0] == items[0] else "only_last")]
+            case "name":
+                return [
+                    *(self.say("yes_to", wish=self._words.wish(item)) for item in right),
+                    *map(self.disown, unwanted),
+                ]
+        return [self.say("yes_but"), *map(self.disown, unwanted)]
+
+    def soften(self, item: Condition) -> list[str]:
+        """Half the time, says that something which they only like is no necessity."""
+        return [self.say("only_a_wish", wish=self._words.wish(item))] if self._random.random() < 0.5 else []
+
+    def day(self) -> str:
+        return self._pick(_book()["days"][self.language])
+
+    def about_homes(self, key: str, positions: Sequence[int], **blanks: object) -> str:
         ordinals = _book()["ordinals"][self.language]
-        home = self._random.choice(ordinals[position - 1]) if position <= len(ordinals) else f"No. {position}"
-        return self.say(key, home=home, **blanks)
+        way = self._random.randrange(len(ordinals[0]))
+        names = [ordinals[at - 1][way] if at <= len(ordinals) else f"No. {at}" for at in sorted(set(positions))]
+        return self.say(key, home=_book()["and"][self.language].join(names), **blanks)
 
     def fault(self, position: int, need: Condition, *, is_certain: bool) -> str:
         """Why a home will not do."""
         key = f"fault {need.field} {need.op}"
         key = key if is_certain and key in _book()["phrases"] else "fault"
-        return self.about_home(key, position, condition=self._words.describe(need))
+        return self.about_homes(key, [position], condition=self._words.describe(need))
 
     def joined(self, sentences: Sequence[str]) -> str:
         return formats.sentences(sentences, self.language)

@@ -1,0 +1,156 @@
+"""What a customer does once a home suits them: asks, compares, keeps, and then chooses or asks to view."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from random import Random
+from typing import Literal
+
+from simulator.customers.impression import Impression
+from simulator.customers.wording import Voice
+from simulator.dialogue.acts import Answer, Compare
+from simulator.dialogue.events import Question
+
+Step = Literal["ask", "compare", "keep", "view", "choose"]
+_QUESTIONS = ("building_age", "station_walk", "room_placement", "room_facilities", "cost", "upfront_cost")
+_COMPARISONS = ("compare", "compare cost", "compare floor_area")
+#: The chances that a question has a second with it, and that a request to view names its day.
+_TWO_QUESTIONS, _NAMES_THE_DAY = 0.4, 0.5
+
+
+@dataclass(frozen=True)
+class Errand:
+    """A request about homes. One that asks two things has a home and a phrase for each."""
+
+    step: Step
+    homes: tuple[int, ...]
+    phrases: tuple[str, ...]
+
+    def is_served(self, heard: Impression) -> bool:
+        homes = set(self.homes)
+        match self.step:
+            case "ask":
+                answers = heard.every(Answer)
+                asked = zip(self.homes, self.phrases, strict=True)
+                return all(any(_answers(act, home, phrase) for act in answers) for home, phrase in asked)
+            case "compare":
+                return any(set(act.homes) == homes for act in heard.every(Compare))
+            case "keep":
+                return heard.homes_remarked("kept") == homes
+            case "view":
+                return heard.booked == homes
+            case "choose":
+                return heard.homes_remarked("chosen", "already_chosen") == homes
+
+
+class Browsing:
+    """Its plan is drawn at the start, so that a seed gives the same errands whatever the agent does."""
+
+    def __init__(self, voice: Voice, random: Random) -> None:
+        #: How many of their requests the agent did not serve, and whether they have a home or a viewing.
+        self.unserved, self.is_done = 0, False
+        #: The homes that they know by number.
+        self.listed: Sequence[int] = ()
+        self._voice, self._random = voice, random
+        curiosity = voice.habits.curiosity
+        chances: dict[Step, float] = {"ask": curiosity, "compare": curiosity / 2, "keep": curiosity / 2}
+        self._plan = [step for step, chance in chances.items() if random.random() < chance]
+        self._ending: Step = "view" if random.random() < voice.habits.viewing else "choose"
+        self._errand: Errand | None = None
+        self._favourite: int | None = None
+        self._has_repeated = False
+        #: What the agent has put them down for unasked.
+        self._mistakes: list[tuple[Step, int]] = []
+
+    def listen(self, heard: Impression, *, by_user: bool) -> None:
+        """What the user has done on their behalf stands, and a home that the user chose ends their search."""
+        self._follow_errand(None if by_user else self._errand, heard)
+        if by_user:
+            self._errand, self._mistakes, self.is_done = None, [], bool(heard.homes_remarked("chosen"))
+        # A list that was made for other conditions is not worth weighing.
+        is_stale = bool(heard.noted or heard.dropped) and not heard.remarked("same_homes")
+        is_gone = is_stale or heard.remarked("restarted") or heard.remarked("relisted")
+        self.listed = heard.listed or (() if is_gone else self.listed)
+        if self._errand and not {*self._errand.homes} <= {*self.listed}:
+            self._errand = None
+
+    def _follow_errand(self, errand: Errand | None, heard: Impression) -> None:
+        question = heard.question
+        meant = errand.homes if errand and errand.step == self._ending else ()
+        self._mistakes = [("choose", home) for home in heard.homes_remarked("chosen") if home not in meant]
+        self._mistakes += [("view", home) for home in heard.booked if home not in meant]
+        if errand is None or (question and not heard.booked and _checks(question, errand)):
+            return
+        if not (errand.is_served(heard) or heard.remarked("day_later")):
+            self.unserved += 1
+            # They try once more, unless the ending is at stake, which they never give up.
+            if errand.step != self._ending and not self._has_repeated:
+                self._plan.insert(0, errand.step)
+                self._has_repeated = True
+        elif errand.step == "compare":
+            self._favourite = next((act.homes[0] for act in heard.every(Compare) if act.order), self._favourite)
+        elif errand.step == self._ending:
+            if question and question.kind == "day":
+                return
+            self.is_done = not self._mistakes
+        self._errand = None
+
+    def answer(self, question: Question | None) -> list[str]:
+        """To what the agent has done or asked about homes, where that cannot wait."""
+        voice, errand = self._voice, self._errand
+        if mistakes := [(step, home) for step, home in self._mistakes if home in self.listed]:
+            return [voice.about_homes(f"cancel {step}", self._positions([home])) for step, home in mistakes]
+        if not (question and errand):
+            return []
+        if question.kind == "which":
+            return [voice.about_homes("which", self._positions(errand.homes))]
+        if question.kind == "day":
+            return [voice.say("day", day=voice.day())]
+        return [voice.say("take_it" if question.kind == "apply" else "yes_plainly")]
+
+    def go_on(self, suitable: Sequence[int], question: Question | None, *, in_a_hurry: bool) -> list[str]:
+        """The next errand. `suitable` is the listed homes that meet every need."""
+        homes = sorted(suitable, key=lambda home: home != self._favourite)[:2]
+        self._plan = [] if in_a_hurry else [step for step in self._plan if step != "compare" or len(homes) > 1]
+        step = self._plan.pop(0) if self._plan else self._ending
+        errand = self._errand = self._new_errand(step, homes)
+        offered = question and question.kind in ("see", "apply")
+        if question and offered and _checks(question, errand):
+            return [self._voice.say("yes_plainly")]
+        return [*([self._voice.say("not_yet")] if offered else []), *self._words(errand)]
+
+    def _new_errand(self, step: Step, homes: Sequence[int]) -> Errand:
+        random = self._random
+        match step:
+            case "ask":
+                fields = random.sample(_QUESTIONS, 1 + (random.random() < _TWO_QUESTIONS))
+                return Errand(step, (homes[0], homes[-1])[: len(fields)], tuple(f"ask {field}" for field in fields))
+            case "compare":
+                return Errand(step, tuple(homes), (random.choice(_COMPARISONS),))
+            case "keep":
+                return Errand(step, tuple(homes), (step,))
+            case "view":
+                phrase = "view_on" if random.random() < _NAMES_THE_DAY else "view"
+                return Errand(step, tuple(homes[: random.randint(1, 2)]), (phrase,))
+            case "choose":
+                return Errand(step, (homes[0],), (step,))
+
+    def _words(self, errand: Errand) -> list[str]:
+        voice, positions = self._voice, self._positions(errand.homes)
+        if errand.step == "ask":
+            return [voice.about_homes(phrase, [at]) for phrase, at in zip(errand.phrases, positions, strict=True)]
+        return [voice.about_homes(errand.phrases[0], positions, day=voice.day())]
+
+    def _positions(self, homes: Sequence[int]) -> list[int]:
+        return [self.listed.index(home) + 1 for home in homes]
+
+
+def _checks(question: Question, errand: Errand) -> bool:
+    """Whether the agent's question only makes sure of the errand."""
+    if question.kind == "which":
+        return True
+    return {"apply": "choose", "see": "view"}.get(question.kind) == errand.step and {*question.homes} == {*errand.homes}
+
+
+def _answers(answer: Answer, home: int, phrase: str) -> bool:
+    field = phrase.removeprefix("ask ")
+    return home in answer.homes and answer.topic.field in (("rent", "price") if field == "cost" else (field,))
