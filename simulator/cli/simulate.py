@@ -139,9 +139,12 @@ def _write_report(outcomes: Sequence[Outcome], baseline: Sequence[Outcome], sett
 
 
 def _cells(own: Figures, without: Figures | None) -> dict[str, str]:
-    cells = {"Talks": str(own.dialogues), "Success": f"{own.success:.1%}", "Mean\nturns": f"{own.mean_turns:.1f}"}
-    wrong = "–" if own.wrong_share is None else f"{own.wrong_share:.1%}"
-    cells |= {"Inferred": str(own.inferences_right + own.inferences_wrong), "Wrong": wrong}
+    cells = {
+        "Dialogues": str(own.dialogues),
+        "Success": f"{own.success:.1%}",
+        "Mean\nturns": f"{own.mean_turns:.1f}",
+        "Inferred\nwrong": "" if own.wrong_share is None else f"{own.wrong_share:.1%}",
+    }
     if without:
         compared = {"Success\nwithout": f"{without.success:.1%}", "Turns\nwithout": f"{without.mean_turns:.1f}"}
         return cells | compared | {"Turns\nsaved": f"{own.turns_saved(without):.0%}"}

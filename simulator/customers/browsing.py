@@ -1,5 +1,6 @@
 """What a customer does once a home suits them: asks, compares, keeps, and then chooses or asks to view."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from random import Random
@@ -57,7 +58,8 @@ class Browsing:
         self._ending: Step = "view" if random.random() < voice.habits.viewing else "choose"
         self._errand: Errand | None = None
         self._favourite: int | None = None
-        self._has_repeated = False
+        self._failures: Counter[Step] = Counter()
+        self._was_checked = False
         #: What the agent has put them down for unasked.
         self._mistakes: list[tuple[Step, int]] = []
 
@@ -75,17 +77,17 @@ class Browsing:
 
     def _follow_errand(self, errand: Errand | None, heard: Impression) -> None:
         question = heard.question
-        meant = errand.homes if errand and errand.step == self._ending else ()
-        self._mistakes = [("choose", home) for home in heard.homes_remarked("chosen") if home not in meant]
-        self._mistakes += [("view", home) for home in heard.booked if home not in meant]
-        if errand is None or (question and not heard.booked and _checks(question, errand)):
+        done: dict[Step, set[int]] = {"choose": heard.homes_remarked("chosen"), "view": heard.booked}
+        asked_for = {(errand.step, home) for home in errand.homes} if errand else set()
+        self._mistakes = sorted({(step, home) for step, homes in done.items() for home in homes} - asked_for)
+        if errand is None:
             return
-        if not (errand.is_served(heard) or heard.remarked("day_later")):
-            self.unserved += 1
-            # They try once more, unless the ending is at stake, which they never give up.
-            if errand.step != self._ending and not self._has_repeated:
-                self._plan.insert(0, errand.step)
-                self._has_repeated = True
+        if not errand.is_served(heard):
+            # The agent may make sure of a request once.
+            if question and _checks(question, errand) and not self._was_checked:
+                self._was_checked = True
+                return
+            self._try_again(errand.step)
         elif errand.step == "compare":
             self._favourite = next((act.homes[0] for act in heard.every(Compare) if act.order), self._favourite)
         elif errand.step == self._ending:
@@ -93,6 +95,15 @@ class Browsing:
                 return
             self.is_done = not self._mistakes
         self._errand = None
+
+    def _try_again(self, step: Step) -> None:
+        """They ask twice for anything. Then they let it go, or close in the other way."""
+        self.unserved += 1
+        self._failures[step] += 1
+        if step != self._ending:
+            self._plan[:0] = [step] * (self._failures[step] == 1)
+        elif self._failures[step] % 2 == 0:
+            self._ending = "choose" if step == "view" else "view"
 
     def answer(self, question: Question | None) -> list[str]:
         """To what the agent has done or asked about homes, where that cannot wait."""
@@ -112,7 +123,9 @@ class Browsing:
         homes = sorted(suitable, key=lambda home: home != self._favourite)[:2]
         self._plan = [] if in_a_hurry else [step for step in self._plan if step != "compare" or len(homes) > 1]
         step = self._plan.pop(0) if self._plan else self._ending
-        errand = self._errand = self._new_errand(step, homes)
+        # What was not understood of two homes is asked of one.
+        errand = self._new_errand(step, homes[:1] if self._failures[step] and step != "compare" else homes)
+        self._errand, self._was_checked = errand, False
         offered = question and question.kind in ("see", "apply")
         if question and offered and _checks(question, errand):
             return [self._voice.say("yes_plainly")]

@@ -4,6 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from msgspec.structs import replace
+
 from simulator.customers.customer import Customer
 from simulator.customers.goal import Mind
 from simulator.customers.impression import Impression
@@ -90,7 +92,7 @@ def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
     """Coming back to a question after answering one of the customer's is not going round in circles."""
 
     def standing(state: State) -> object:
-        question = state.question and state.question.key
+        question = state.question and replace(state.question, raised=0, request=None).key
         return question, frozenset((e.condition.meaning, e.status) for e in state.entries), state.presented
 
     answered = [s for turn, s in zip(turns, states, strict=True) if not (turn.customer or "").endswith(("?", "？"))]

@@ -30,7 +30,7 @@ def test_a_bundled_profile_is_bilingual_and_can_be_satisfied(path, demo):
 
 
 def test_the_bundled_profiles_have_every_manner():
-    assert len(BUNDLED) == 12
+    assert len(BUNDLED) == 16
     assert {load_profile(path).manner for path in BUNDLED} == {"plain", "terse", "chatty", "indirect", "changeable"}
 
 
@@ -69,6 +69,16 @@ def test_a_profile_saved_on_windows_reads_the_same(write_profile, encoding):
     text = f'story = "猫と一緒に、静かな街で暮らしたいと思っています。"\n{RENT}hints = "給料が安いんです。"\n'
     profile = load_profile(write_profile(text.replace("\n", "\r\n"), encoding=encoding))
     assert (profile.wants[0].hints["ja"], profile.languages) == (("給料が安いんです。",), ("ja",))
+
+
+RELEASED_TOPICS = """household bedrooms tenure rent price work location life walk age parking anything_else people date size
+workplace near change"""
+
+
+@pytest.mark.parametrize("topic", RELEASED_TOPICS.split())
+def test_a_profile_may_name_every_topic_that_was_released(write_profile, topic):
+    profile = load_profile(write_profile(f'[answers]\n{topic} = "Well."\n{RENT}topic = "{topic}"'))
+    assert (list(profile.answers), profile.wants[0].topic) == ([topic], topic)
 
 
 def test_saved_profiles_join_the_bundled(tmp_path, monkeypatch):
