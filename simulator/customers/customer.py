@@ -201,17 +201,18 @@ class Customer:
 
     def _correct(self) -> list[str]:
         """Puts right what the agent has wrongly taken down, and in the end lets it be."""
-        mind, off, unwanted = self._mind, {}, []
-        for condition in mind.taken:
-            verdict = mind.judge(condition, mind.taken)
+        mind, unwanted = self._mind, []
+        off: list[Want] = []
+        believed = {c.meaning: c for c in (*self._heard.assumed, *mind.taken)}.values()
+        for condition in believed:
+            verdict = mind.judge(condition, [*believed])
             if verdict == "right" or (condition.strength == "nice" and verdict == "unwanted"):
                 continue
             if self._corrections[condition.meaning] < _MOST_CORRECTIONS:
                 self._corrections[condition.meaning] += 1
-                if verdict == "off" and (want := mind.want_for(condition)):
-                    off[want] = condition
-                else:
-                    unwanted.append(condition)
+                want = mind.want_for(condition) if verdict == "off" else mind.reversed_by(condition)
+                off += [want] if want and want not in off else []
+                unwanted += [condition] * (verdict == "unwanted")
         sentences = [*map(self._state, off), *map(self._voice.disown, unwanted)]
         return [self._voice.say("correction"), *sentences] if sentences else []
 

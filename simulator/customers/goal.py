@@ -63,6 +63,11 @@ class Mind:
 
         return min(alike, key=distance, default=None)
 
+    def reversed_by(self, condition: Condition) -> Want | None:
+        """The limit that the condition has the wrong way round."""
+        same_field = (want for want in self._profile.wants if want.need.field == condition.field)
+        return next((want for want in same_field if {want.need.op, condition.op} == {"<=", ">="}), None)
+
     def judge(self, condition: Condition, beside: Sequence[Condition] = ()) -> Verdict:
         """Whether the condition is true of them. `beside` is what was proposed along with it."""
         wants = self._profile.wants

@@ -38,11 +38,15 @@ class Impression:
         return [c for change in self.every(Changed) for c in (*change.removed, *change.overwritten)]
 
     @property
+    def assumed(self) -> list[Condition]:
+        """What the agent says that it infers, without asking."""
+        return [c for act in self.every(Infer) if not act.asked for c in act.conditions]
+
+    @property
     def inferred(self) -> list[Condition]:
         """The inferences that were said aloud, whether or not the agent asked about them."""
         proposed = [c for ask in self.every(Ask) for c in ask.question.conditions]
-        assumed = [c for act in self.every(Infer) for c in act.conditions]
-        return [c for c in (*proposed, *assumed, *self.noted) if c.implicit and c.value is not None]
+        return [c for c in (*proposed, *self.assumed, *self.noted) if c.implicit and c.value is not None]
 
     @property
     def listed(self) -> tuple[int, ...]:

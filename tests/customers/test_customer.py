@@ -134,6 +134,15 @@ def test_corrects_what_was_wrongly_noted_until_it_is_dropped(talk):
     assert talk(Changed((BUDGET,), removed=(GARDEN,), overwritten=(BUDGET.but(value=10000),)), ask("life")) in HINTS
 
 
+def test_objects_to_a_wrong_assumption_and_lets_a_right_one_pass(talk):
+    assert "a garden" in talk(Infer((GARDEN,), ()), ask("rent"))
+    assert "pets" not in talk(Infer((PETS,), ()), ask("rent"))
+
+
+def test_gives_the_limit_again_when_it_was_taken_the_wrong_way_round(talk):
+    assert talk(note(BUDGET.but(op=">=")), ask("life")).count("¥100,000") == 2
+
+
 def test_loosens_only_what_keeps_the_need(talk):
     assert talk(relax(BUDGET, BUDGET.but(value=110000))).startswith("No")
     assert talk(relax(BUDGET.but(value=80000), BUDGET.but(value=95000))).startswith("Yes")

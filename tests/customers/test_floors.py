@@ -1,0 +1,29 @@
+"""Floors under the simulation, a little below what the bundled model achieves. Raise them as the agent gets better."""
+
+import pytest
+
+from simulator.customers import batch
+from simulator.customers.profile import all_profiles
+from simulator.understanding.models.loading import model_folder
+from simulator.understanding.tagging import POINTER
+
+MODEL = "neural"
+KNOWS_POINTERS = f'"{POINTER}"' in (model_folder(MODEL) / "labels.json").read_text(encoding="utf-8")
+
+
+@pytest.mark.skipif(not KNOWS_POINTERS, reason="the bundled model predates requests about homes")
+def test_every_profile_in_both_languages_with_inference_and_without():
+    appointments = batch.schedule(all_profiles(), None, 32, seed=0)
+    inferring, baseline = (
+        batch.Figures.of(list(batch.run(appointments, batch.Agent(MODEL, inference=inference))))
+        for inference in (True, False)
+    )
+    assert inferring.success >= 0.9
+    assert inferring.mean_turns <= 13.5
+    assert inferring.wrong_share <= 0.22
+    assert inferring.inferences_right >= 80
+    assert inferring.unserved <= 8
+    assert inferring.loops <= 1 and inferring.empty_turns == 0
+    assert inferring.turns_saved(baseline) >= -0.25
+    # The saving must not come from a worse baseline.
+    assert baseline.success >= 0.9 and baseline.mean_turns <= 11.8
