@@ -19,11 +19,12 @@ from transformers import AutoModel, AutoTokenizer
 
 from simulator.listings.database import read_market
 from simulator.training.corpus.loading import load_split
-from simulator.training.neural.fit import ENCODER
+from simulator.training.neural.network import RECIPES
 from simulator.understanding.interpreter import Interpreter
 from simulator.understanding.models.loading import load_model
 from simulator.understanding.tagging import Chunk
 
+ENCODER = RECIPES["large"].name
 ROUNDS = 10
 # Each is run in a new process, and timed from before its imports to its first answer in each language.
 LOAD_OURS = """

@@ -43,7 +43,7 @@ class Interpreter:
         numbers, rest = figures(values, requests.other_marks)
         moves: list[Move] = [*statements(values, rest), *numbers, *requests.moves()]
         moves.sort(key=lambda move: (move.span.speaker, move.span.start))
-        reply = [Reply(tagging.answer == "yes", span=chunk.whole)] if tagging.answer else []
+        reply = [Reply(tagging.answer == "yes", span=chunk.whole, score=tagging.answer_score)] if tagging.answer else []
         return Reading(language, (*reply, *moves), marks, tagging.clauses, _nearest(tagging))
 
     def _language(self, text: str, current: Language, *, is_answer: bool) -> Language:

@@ -90,6 +90,8 @@ class Shift(_Move, frozen=True):
     direction: Literal[-1, 1]
     amount: float | None = None
     pointers: tuple[Pointer, ...] = ()
+    #: In place of an amount: 2 for "twice that".
+    factor: float | None = None
 
 
 class Locate(_Move, frozen=True):

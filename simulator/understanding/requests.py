@@ -11,6 +11,7 @@ from simulator.domain.knowledge import find_subjects
 from simulator.language.dates import read_date
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
+from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import has_pronoun, is_reversed, plain_pointers, read_pointers
 
@@ -60,6 +61,7 @@ class RequestReader:
                     -1 if mark.mode == "less" else 1,
                     self._values.amount(mark),
                     self._pointers([other for other in pointing if _inside(other, sentence)]),
+                    read_factor(mark.evidence[0].text),
                     span=mark.evidence[0],
                     score=mark.score,
                 )

@@ -90,6 +90,8 @@ def _alternative_key(mark: Mark, condition: Condition) -> str | None:
         return None
     if condition.field in ("area", "nearest_station") and condition.value not in field.values:
         return f"place {condition.strength}"
+    if "or" in mark.modifiers and field.kind == "feature":
+        return f"said {condition.strength}"
     if condition.op == "=" and (field.exclusive or condition.field in ("railway_line", "floor_plan")):
         return f"{condition.field} {condition.strength}"
     # The two ends of a range both hold.

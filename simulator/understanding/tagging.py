@@ -80,6 +80,7 @@ class Tagging(msgspec.Struct, frozen=True):
     clauses: tuple[Clause, ...] = ()
     #: Every field's score from 0 to 1, also those that fell short.
     scores: dict[str, float] = {}
+    answer_score: float = 1.0
 
     @property
     def act(self) -> TurnAct | None:

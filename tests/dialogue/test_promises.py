@@ -136,7 +136,7 @@ def conversations(demo):
         for _ in range(14):
             said = [random_move(rng, number) for number in range(rng.choice([0, 1, 1, 1, 2, 3]))]
             if rng.random() < 0.35:
-                said.insert(0, moves.Reply(rng.random() < 0.7, span=Span("customer", 0, 5, "words")))
+                said.insert(0, moves.Reply(rng.random() < 0.7, span=Span("customer", 0, 30, "yes, " + "words" * 5)))
             before, turn = conversation.state, conversation.take(Reading(language, tuple(said)), "words0")
             steps.append(Step(before, turn, conversation.state))
         played.append(steps)
@@ -266,7 +266,9 @@ def test_choosing_restarting_ending_and_loosening_need_a_plain_request(conversat
             or step.requested("goodbye") & step.requested("think", "choose")
         )
     for step in steps_where(conversations, lambda step: step.lost and not step.went_back):
-        plain = [m for m in step.said(moves.Want | moves.Drop) if m.score > 0.6] + step.said(moves.Shift | moves.Locate)
+        plain = [m for m in step.said(moves.Want | moves.Drop) if m.score >= 0.6] + step.said(
+            moves.Shift | moves.Locate
+        )
         completed = all(not condition.is_complete for condition in step.lost)
         assert plain or step.agreed_to("change", "proposal") or step.said(moves.Point | moves.Want) or completed
 

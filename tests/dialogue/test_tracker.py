@@ -125,6 +125,7 @@ def test_why_answers_from_the_facts(play):
         (["[[Nakano|!area]] or [[Meguro|!area]]", "forget [[Nakano|-area]]"], [("area", "Meguro")]),
         (["[[5th floor up|!room_placement=5]]", "[[ground|!room_placement=ground_floor]]"], [("room_placement", "ground_floor")]),
         (["[[90k|!rent]]", "raise it [[by 10k|>rent]]"], [("rent", 100_000)]),
+        (["[[90k|!rent]]", "[[half that|<number]]"], [("rent", 45_000)]),
         (["[[90k|!rent]]", "I could [[go higher|>rent]]"], [("rent", 90_000)]),
         (["[[90k|!rent]]", "I could [[go higher|>rent]]", "yes"], [("rent", 105_000)]),
         (["[[two friends and me|~floor_plan=3,~floor_area]]", "no", "[[50k each|!rent,+each]]"], [("rent", 150_000)]),
@@ -189,5 +190,6 @@ def test_own_listings_give_the_currency_the_places_and_what_is_not_stated(play, 
         assert words in conversation.turns[-1].reply
     skipping = play(*["{unsure: skip}"] * 8, listings=listings)
     assert {"parking", "walk", "terms", "price"}.isdisjoint(question.topic for question in asked(skipping))
-    assert "varies_locally" in remarks(play("{explain: what is key money?}", listings=listings))
+    custom = "{explain: how much is the guarantee company?}"
+    assert play(custom, listings=listings).turns[-1].reply != play(custom).turns[-1].reply
     listings.close()

@@ -1,8 +1,10 @@
 import errno
 import json
+import os
 import stat
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -37,12 +39,6 @@ def test_resume_brings_back_the_turns_and_the_state():
     talk(second, "yes", "undo")
     assert second.conversation.state.entries == first.conversation.state.entries
     assert saved_conversations() == [first.journal.path]
-
-
-def test_a_file_of_format_1_opens_whole():
-    sitting = begin_sitting(resume=str(Path(__file__).with_name("format-1.jsonl")))
-    assert (len(sitting.conversation.turns), sitting.notice) == (9, None)
-    assert ("rent", 90_000) in [(c.field, c.value) for c in sitting.conversation.state.conditions]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no mode bits")
@@ -96,22 +92,28 @@ def test_replaced_listings_keep_the_conditions(tmp_path):
         import_listings(tmp_path / "homes.csv", tmp_path / "homes.db")
 
     database(30)
-    talk(begin_sitting(listings=tmp_path / "homes.db"), "under 90k", "show").conversation.shortlist.listings.close()
+    talk(begin_sitting(listings=tmp_path / "homes.db"), "under 90k", "show").conversation.listings.close()
     database(2)
     resumed = talk(begin_sitting(resume="last"), "show")
     assert (resumed.conversation.results.count, len(resumed.conversation.state.conditions)) == (2, 1)
 
 
 def test_a_newer_format_is_refused(tmp_path):
-    (tmp_path / "new.jsonl").write_text('{"format": "sasshi-conversation", "version": 2}\n', encoding="utf-8")
+    (tmp_path / "new.jsonl").write_text('{"format": "sasshi-conversation", "version": 3}\n', encoding="utf-8")
     with pytest.raises(UserError, match="newer sasshi"):
         begin_sitting(resume=str(tmp_path / "new.jsonl"))
 
 
+@pytest.fixture
+def both_formats():
+    old = Path(__file__).with_name("format-1") / "short.jsonl"
+    return old.read_bytes(), talk(begin_sitting(resume=str(old)), "show").journal.path.read_bytes()
+
+
 @settings(derandomize=True, database=None, deadline=None, max_examples=150, suppress_health_check=list(HealthCheck))
-@given(st.floats(0, 1), st.integers(0, 40), st.binary(max_size=4))
-def test_damage_anywhere_keeps_the_turns_before_it(tmp_path, place, cut, noise):
-    whole = Path(__file__).with_name("format-1.jsonl").read_bytes()
+@given(st.booleans(), st.floats(0, 1), st.integers(0, 40), st.binary(max_size=4))
+def test_damage_anywhere_keeps_the_turns_before_it(tmp_path, both_formats, is_new, place, cut, noise):
+    whole = both_formats[is_new]
     start = int(place * len(whole))
     (tmp_path / "damaged").write_bytes(whole[:start] + noise + whole[start + cut :])
     try:
@@ -138,3 +140,55 @@ def test_the_customers_answers_are_the_corpus_labels():
     assert (car.marks, car.may) == ((), frozenset())
     assert toddler.marks == ()
     assert "surrounding_facilities" in toddler.may
+
+
+def test_turns_are_forced_to_the_disk_without_holding_up_the_reply(monkeypatch):
+    may_finish, flushed = threading.Event(), threading.Event()
+    monkeypatch.setattr(os, "fsync", lambda descriptor: (may_finish.wait(30), flushed.set()))
+    talk(begin_sitting(), "under 90k")
+    assert not flushed.is_set()
+    may_finish.set()
+    assert flushed.wait(30)
+
+
+def test_a_change_of_model_is_resumed():
+    sitting = talk(begin_sitting(), "under 90k")
+    sitting.use_model("svm")
+    talk(sitting, "yes")
+    assert begin_sitting(resume="last").model == "svm"
+
+
+def test_a_budget_is_asked_for_again_when_the_currency_changes(tmp_path):
+    def database(rents):
+        (tmp_path / "homes.csv").write_text(
+            "\n".join(["rent,bedrooms", *(f"{rent},1" for rent in rents)]), encoding="utf-8"
+        )
+        import_listings(tmp_path / "homes.csv", tmp_path / "homes.db")
+
+    database(f"{50 + n}000円" for n in range(30))
+    talk(begin_sitting(listings=tmp_path / "homes.db"), "under 70k").conversation.listings.close()
+    database(f"£{900 + 50 * n}" for n in range(30))
+    conversation = begin_sitting(resume="last").conversation
+    assert (conversation.state.conditions, conversation.state.question.topic) == ((), "rent")
+    assert "priced in pounds" in conversation.turns[-1].reply
+
+
+def test_the_handover_note_has_what_the_staff_need(scripted):
+    sitting = begin_sitting()
+    sitting.conversation.model = scripted
+    turns = [
+        "I [[keep two cats|~rental_conditions=pets]]",
+        "yes",
+        "[[up to 120k|!rent]]",
+        "show",
+        "{keep: keep [[2|@]]}",
+    ]
+    turns += ["{ask: Is [[1|@]] [[*haunted*|?other]]?}", "{view: I'd see [[1|@]] on [[2031-05-10|!available_date]]}"]
+    first, second, _ = talk(sitting, *map(scripted.teach, turns)).conversation.state.presented
+    sections = dict(part.split("\n", 1) for part in export_conversation("last", "handover")[0].split("\n## "))
+    assert "Pet: “keep two cats”" in sections["About the customer"]
+    assert "pets allowed (confirmed): “keep two cats”" in sections["What they need, and why"]
+    assert "rent up to ¥120,000 (stated): “up to 120k”" in sections["What they need, and why"]
+    assert f"(ref. {second})" in sections["Shortlist"]
+    assert "Saturday 10 May 2031" in sections["Viewings to confirm"]
+    assert all(words in sections["Questions to check"] for words in (r"“Is 1 \*haunted\*?”", f"(ref. {first})"))

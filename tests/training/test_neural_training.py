@@ -9,7 +9,7 @@ LINES = [
     "-\t\tI [[keep bees|~hives]].",
     "-\t\t[[蜂を飼って|~hives]]います",
     "-\t\tI want [[a moat|!water]].",
-    "-\t\tNice weather.\t\tact=smalltalk",
+    "-\t\t{smalltalk: Nice weather}",
     "-\tA moat?\tCertainly.\t\tanswer=yes",
     "-\tA moat?\tNever.\t\tanswer=no",
 ]
@@ -25,19 +25,19 @@ def test_it_learns_new_fields_and_resumes_to_the_same_weights(tmp_path, monkeypa
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     whole.mkdir()
     broken.mkdir()
-    neural.train(Job(examples, whole, epochs=24))
+    neural.train(Job(examples, whole, epochs=24, encoder="small"))
 
     def interrupt(done, total):
         if done > total / 2:
             raise StoppedError
 
     with pytest.raises(StoppedError):
-        neural.train(Job(examples, broken, epochs=24, report=interrupt))
+        neural.train(Job(examples, broken, epochs=24, encoder="small", report=interrupt))
     reports = []
-    neural.train(Job(examples, broken, epochs=24, report=lambda done, total: reports.append(done / total)))
+    neural.train(Job(examples, broken, epochs=24, encoder="small", report=lambda done, total: reports.append(done / total)))
 
     assert min(reports) > 0.45
-    assert (broken / "encoder.data").read_bytes() == (whole / "encoder.data").read_bytes()
+    assert (broken / "encoder-1.data").read_bytes() == (whole / "encoder-1.data").read_bytes()
     model = NeuralModel(whole)
     for example in examples:
         tagging = model.tag(example.chunk)

@@ -46,7 +46,8 @@ def advise(draft: Draft, request: Request) -> None:
     ]
     journey = [topic.place for topic in request.topics if topic.field in _JOURNEYS and topic.place]
     draft.do(*(Remark("unknown_place", name) for name in unknown[:1]))
-    if places and fields & {*_JOURNEYS}:
+    is_between_two = len(places) == 2 and (request.act == "ask" or not fields.isdisjoint(("nearest_station", "station_walk")))
+    if is_between_two or (places and fields & {*_JOURNEYS}):
         _journeys(draft, [str(place.value) for place in places], journey)
         needs = [need for need in needs if need.field not in _JOURNEYS]
         if not needs and fields.isdisjoint(("rent", "price")):

@@ -15,6 +15,7 @@ from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, R
 from simulator.understanding.tagging import NUMBER
 
 _LARGEST_COUNT = 12
+_CLEAR_REPLY = 0.7
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
 
@@ -27,9 +28,19 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         if isinstance(move, Figure) and move.alone:
             lone = list(_lone_number(ledger, move))
             return lone or [other for other in moves if other is not move] or [move]
+    moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
     return [found for move in moves for found in _bind(state, move)]
+
+
+def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
+    """A change of subject can sound like an answer, and a wrong yes or no costs more than asking again."""
+    if not (state.question and state.question.kind in ("apply", "restart", "change")):
+        return len(moves) == 1 or reply.score >= _CLEAR_REPLY
+    # What is drastic needs a yes with words of its own: "show me homes" does not agree to a higher rent.
+    requested = sum(len(move.span.text) for move in moves if isinstance(move, Request) and move.act not in _ECHOES_OF_AN_ANSWER)
+    return reply.score >= _CLEAR_REPLY and not (reply.yes and requested >= len(reply.span.text.strip(" .。!！?？")))
 
 
 def _only_answers(move: Move, state: State) -> bool:

@@ -13,7 +13,7 @@ from simulator.domain.fields import fields
 from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
 
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
-_SURE = 0.65
+_SURE = 0.6
 
 
 def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
@@ -22,7 +22,8 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
         found for said in move.conditions for found in _completed(ledger, said, move, turn) if can_use(ledger, found)
     ]
     entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move.also)]
-    if move.score < _SURE and all(c.is_complete and not c.group and c.op != "!=" for c in wanted):
+    # A figure or a place that was named speaks for itself.
+    if move.score < _SURE and all(c.value in fields()[c.field].values and not c.group and c.op == "=" for c in wanted):
         for entry in (entry for entry in entries if not ledger.state.entry(entry.condition)):
             propose(ledger, entry)
     elif entries and all((e.condition.meaning, e.condition.group) in _held(ledger) for e in entries):

@@ -82,7 +82,7 @@ def _tighten(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) -
     for limit in limits or [Condition(field, currency=currency, place=place) for place in places_of_work or [None]]:
         figures = (
             []
-            if move.amount and limits
+            if (move.amount or move.factor) and limits
             else [ledger.listings.measure(home, Order(field, place=limit.place)) for home in homes]
         )
         known = [figure for figure in (*figures, limit.value) if isinstance(figure, int | float)]
@@ -107,17 +107,23 @@ def _loosen(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) ->
     if not limits:
         ledger.notices.append(Remark("no_limit"))
     for limit in limits:
+        if (entry := ledger.state.entry(limit)) and entry.status == "proposed" and not (move.amount or move.factor):
+            # They have not asked for the limit, and would not.
+            conditions.let_go(ledger, entry)
+            continue
         start = float(str(limit.value))
         # Twice the step, so that it lets homes in.
         value = _stepped(field, start, move, times=2 if _STEPS[field].share else 1)
         looser = limit.but(value=max(0, value), layout=None, op=_STEPS[field].op, implicit=False, evidence=(move.span,))
-        if limit.currency and not move.amount:
+        if limit.currency and not (move.amount or move.factor):
             ledger.offers.append((limit, looser))
         else:
             conditions.state(ledger, looser)
 
 
 def _stepped(field: str, start: float, move: Shift, times: int = 1) -> int:
+    if move.factor:
+        return round(start * move.factor)
     if move.amount:
         return round(start + move.direction * move.amount)
     step = _STEPS[field]

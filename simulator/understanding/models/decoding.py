@@ -86,7 +86,8 @@ class Decoder:
             marks += shifts
         else:
             clauses = tuple(self._clauses(chunk, pieces, acts))
-        return Tagging(tuple(marks), _answer(turn) if chunk.agent.strip() else None, clauses, scores)
+        answer, chance = _answer(turn)
+        return Tagging(tuple(marks), answer if chunk.agent.strip() else None, clauses, scores, chance)
 
     def _marks(
         self, chunk: Chunk, field: str, pieces: list[Piece], topics: Floats, modes: Floats, modifiers: Floats
@@ -133,11 +134,11 @@ class Decoder:
                 )
 
 
-def _answer(turn: Floats) -> Answer | None:
+def _answer(turn: Floats) -> tuple[Answer | None, float]:
     neither, yes, no = _softmax(turn[: len(ANSWERS)])
     if neither < _NO_ANSWER and max(yes, no) >= _CLEAR_ANSWER * (yes + no):
-        return "yes" if yes > no else "no"
-    return None
+        return "yes" if yes > no else "no", round(float(max(yes, no)), 3)
+    return None, 0
 
 
 def _runs(scores: Floats, likely: float) -> list[slice]:
