@@ -9,50 +9,79 @@ from simulator.speech.logs.opening import OpenLog
 from simulator.speech.logs.readers.common import Damage
 from simulator.speech.replay.steps import Step
 from simulator.tui.labels import Labels
-from simulator.tui.replay.frame_panel import Understanding
-from simulator.tui.replay.history_panel import Earlier
-from simulator.tui.replay.marks import BAD, MUTED, Panel, Picture, text
-from simulator.tui.replay.selection_panel import Hearing
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.replay.customer_speech import Answer
+from simulator.tui.replay.frame_panel import FrameFigures
+from simulator.tui.replay.history_panel import History
+from simulator.tui.replay.marks import BAD, MUTED, Picture, paragraphs, text
+from simulator.tui.replay.panel import Panel
+from simulator.tui.replay.plain_meaning import PlainMeaning
+from simulator.tui.replay.plain_selection import PlainSelection
+from simulator.tui.replay.selection_panel import SelectionFigures
 
-_ROOMY_WIDTH, _ROOMY_HEIGHT = 120, 32
+_ROOMY_WIDTH, _ROOMY_HEIGHT = 120, 30
 
 
 class Board(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self.transport, self.tuning = Panel(id="transport"), Panel(id="tuning")
-        self._hearing, self._frame = Panel(id="hearing"), Panel(id="frame")
-        self._earlier, self._agent = Panel(id="earlier"), Panel(id="agent")
+        self.transport, self.settings = Panel(id="transport"), Panel(id="settings")
+        self._heard, self._belief, self._meaning = Panel(id="heard"), Panel(id="belief"), Panel(id="meaning")
+        self._history, self._agent = Panel(id="history"), Panel(id="agent")
 
     def compose(self) -> ComposeResult:
         yield self.transport
         with Container(id="panels"):
-            yield Vertical(self._hearing, self._frame, self._agent, id="now")
-            yield Vertical(self._earlier, self.tuning, id="beside")
+            yield Vertical(self._heard, self._belief, self._meaning, id="now")
+            yield Vertical(self._history, self._agent, self.settings, id="beside")
 
     @property
     def roomy(self) -> bool:
         return self.size.width >= _ROOMY_WIDTH and self.size.height >= _ROOMY_HEIGHT
 
+    @property
+    def figures(self) -> bool:
+        """Whether the panels show the method's figures rather than plain words."""
+        return self.has_class("-figures")
+
+    @property
+    def tuning(self) -> bool:
+        return self.has_class("-tuning")
+
+    def slide(self, by: int) -> None:
+        for panel in self.query(Panel):
+            panel.slide(by)
+
     def show_step(self, step: Step | Damage, opened: OpenLog, say: Labels) -> None:
         if isinstance(step, Damage):
-            self.show_message(say("damaged"), text(step.message, BAD))
+            self.show_message(say, "damaged", text(step.message, BAD))
             return
-        self.remove_class("-message").set_class(self.roomy, "-roomy")
-        self._hearing.show(Hearing(step, opened.log.header, say, self.roomy).picture)
-        self._frame.show(Understanding(step, opened, say, self.roomy).picture)
-        self._earlier.show(Earlier(step, say, self.roomy).picture)
+        roomy, header = self.roomy, opened.log.header
+        self.remove_class("-message").set_class(roomy, "-roomy").set_class(opened.is_real_estate, "-agent")
+        self.set_class(not roomy and not self.figures, "-ruled")
+        if self.figures:
+            self._heard.show(SelectionFigures(step, header, say, roomy).picture, say)
+            self._meaning.show(FrameFigures(step, opened, say, roomy).picture, say)
+        else:
+            selection = PlainSelection(step, header, say, roomy)
+            self._heard.show(selection.heard, say)
+            self._belief.show(selection.belief, say)
+            self._meaning.show(PlainMeaning(step, opened, say, roomy).picture, say)
+        self._history.show(History(step, say, roomy, self.figures).picture, say)
 
-    def show_message(self, title: str, *paragraphs: Content) -> None:
+    def show_message(self, say: Labels, title: str, *parts: Content) -> None:
         """In place of all the panels."""
         self.add_class("-message")
-        self._hearing.show(_paragraphs(title, Content("\n\n").join(paragraphs)))
+        self._heard.show(paragraphs(text(say(title), "bold"), Content("\n\n").join(parts)), say)
 
-    def show_agent(self, say: Labels, content: Content | None, *, wanted: bool) -> None:
-        self.set_class(wanted, "-agent")
-        self._agent.show(_paragraphs(say("agent"), content or text(say("agent_waits"), MUTED)))
+    def show_agent(self, answer: Answer | Content, say: Labels) -> None:
+        self._agent.show(agent_picture(answer, say, roomy=self.roomy), say)
 
 
-def _paragraphs(title: str, content: Content) -> Picture:
-    return Picture(text(title, "bold"), lambda width, height: wrap(content, width))
+def agent_picture(answer: Answer | Content, say: Labels, *, roomy: bool) -> Picture:
+    """The agent's answer, or why there is none."""
+    title = text(say("agent"), "bold")
+    if isinstance(answer, Content):
+        return paragraphs(title, answer.stylize_before(MUTED))
+    if not roomy:
+        return paragraphs(title, answer.heard, answer.reply)
+    return paragraphs(title, answer.asked.stylize_before(MUTED), Content(), answer.heard, Content(), answer.reply)

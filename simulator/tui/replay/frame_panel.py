@@ -1,4 +1,4 @@
-"""The panel of the frame, and of each anaphor's candidates with their scores as factors."""
+"""Resolution in figures: the frame, and each anaphor's candidates with their scores as factors."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -6,8 +6,9 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from simulator.anaphora.resolver import Candidate
+from simulator.speech.logs.format import Header
 from simulator.speech.logs.opening import OpenLog
-from simulator.speech.replay.scoring import same_noun
+from simulator.speech.replay.scoring import judge, same_noun
 from simulator.speech.replay.steps import Step
 from simulator.speech.resolution.history import Resolution
 from simulator.tui.labels import Labels
@@ -22,23 +23,23 @@ from simulator.tui.replay.marks import (
     dotted,
     figure,
     fit,
+    hanging,
+    label_of,
     right,
     text,
 )
 from simulator.tui.replay.selection_panel import strongest_cues
 from simulator.tui.widgets.wrapping import wrap
 
-_LONGEST_WORD = 16
+_LONGEST_WORD = 24
 
 
 @dataclass(frozen=True)
-class Understanding:
+class FrameFigures:
     step: Step
     opened: OpenLog
     say: Labels
     roomy: bool
-    #: How many candidates to list for each anaphor.
-    most: int = 6
 
     @property
     def picture(self) -> Picture:
@@ -47,26 +48,22 @@ class Understanding:
             title = Content.assemble(title, "  ", self._frame())
         elif not self.roomy and self.step.resolutions:
             title = self._why_no_frame()
-        return Picture(title, self.draw, self._verdict())
+        return Picture(title, self.draw, antecedent_marks(self.step, self.opened.log.header, self.say))
 
     def _why_no_frame(self) -> Content:
-        reason = self.opened.no_frames or ("chat_has_no_frame" if self.step.turn.said else "rule_silence")
-        return text(self.say(reason, grammars=self.opened.log.header.grammars), MUTED)
+        return why_no_frame(self.step, self.opened, self.say)
 
     def draw(self, width: int, height: int) -> list[Content]:
         step, lines = self.step, []
         if step.frame and self.roomy:
             lines += wrap(self._frame(), width)
         if step.understood != step.text and (self.roomy or not step.resolutions):
-            lines.append(text(self.say("mended", words=step.understood), MUTED))
+            lines += wrap(text(self.say("mended", words=step.understood), MUTED), width)
         if not step.frame and (self.roomy or not step.resolutions):
             lines += wrap(self._why_no_frame(), width)
         if not step.resolutions:
             return lines if self.roomy else lines + self._cues(width)
-        share = max((height - len(lines)) // len(step.resolutions), 1)
-        for resolution in step.resolutions:
-            lines += list(self._candidates(resolution, width))[:share]
-        return lines
+        return lines + [line for resolution in step.resolutions for line in self._candidates(resolution, width)]
 
     def _frame(self) -> Content:
         frame = self.step.frame
@@ -82,21 +79,10 @@ class Understanding:
     def _surface(self, resolution: Resolution) -> str:
         return resolution.anaphor.surface or self.say("zero_pronoun")
 
-    def _verdict(self) -> Content:
-        truth, found = self.step.utterance.truth, self.step.antecedents
-        return dotted(
-            *(
-                text(f"✓ {noun}", f"bold {GOOD}")
-                if same_noun(found.get(slot), noun)
-                else text(f"✗ {self.say('should_be', name=f'{slot}: {noun}')}", f"bold {BAD}")
-                for slot, noun in (truth.antecedents if truth else {}).items()
-            )
-        )
-
     def _cues(self, width: int) -> list[Content]:
         """On a small screen, the cues stand here when no candidates need the room."""
         cues = [
-            text(f"{self.say(f'cue_{name}')}\xa0".replace(" ", "\xa0"), MUTED)
+            text(f"{label_of(self.say, 'cue', name)}\xa0".replace(" ", "\xa0"), MUTED)
             + text(f"{term:+.1f}", GOOD if term > 0 else BAD)
             for name, term in strongest_cues(self.step)
         ]
@@ -105,10 +91,10 @@ class Understanding:
             if lines[-1].cell_length + cue.cell_length + 3 > width:
                 lines.append(Content())
             lines[-1] = dotted(lines[-1], cue)
-        return lines[:2] if cues else []
+        return lines if cues else []
 
     def _candidates(self, resolution: Resolution, width: int) -> Iterator[Content]:
-        candidates, surface = resolution.candidates[: self.most], self._surface(resolution)
+        candidates, surface = resolution.candidates, self._surface(resolution)
         if self.roomy:
             yield Content()
             yield text(self.say("candidates", surface=surface, slot=resolution.anaphor.slot), MUTED)
@@ -116,7 +102,7 @@ class Understanding:
             yield text(self.say("no_candidate", surface=surface), f"italic {MUTED}")
         names = min(max((text(one.word).cell_length for one in candidates), default=0), _LONGEST_WORD)
         for rank, candidate in enumerate(candidates):
-            best = rank == 0
+            best = rank == 0 and resolution.antecedent is not None
             word = fit(text(candidate.word, ANTECEDENT if best else ""), names)
             length = (
                 bar(candidate.score / candidates[0].score, 5, MARKED if best else MUTED) + " " if self.roomy else ""
@@ -128,14 +114,29 @@ class Understanding:
                 + right(text(figure(candidate.score), "bold" if best else ""), 4)
                 + text(" = ", MUTED)
             )
-            first, *rest = (
-                wrap(self._factors(candidate), width - head.cell_length) if self.roomy else [self._factors(candidate)]
-            )
-            yield head + first
-            yield from (line.pad_left(head.cell_length) for line in rest)
+            yield from hanging(head, self._factors(candidate), width)
 
     def _factors(self, candidate: Candidate) -> Content:
         return text(" × ", MUTED).join(
-            text(figure(factor), BAD if factor < 0.2 else "") + text(f" {self.say(f'factor_{name}')}", MUTED)
+            text(figure(factor), BAD if factor < 0.2 else "") + text(f" {label_of(self.say, 'factor', name)}", MUTED)
             for name, factor in candidate.factors.items()
         )
+
+
+def why_no_frame(step: Step, opened: OpenLog, say: Labels) -> Content:
+    own = "no_frame_fits" if step.selection.is_order else "chat_has_no_frame" if step.turn.said else "rule_silence"
+    return text(say(opened.no_frames or own, grammars=opened.log.header.grammars), MUTED)
+
+
+def antecedent_marks(step: Step, header: Header, say: Labels) -> Content:
+    """Whether each anaphor was resolved rightly, if the log knows."""
+    truth, found = step.utterance.truth, step.antecedents
+    return dotted(
+        *(
+            text(f"✓ {noun}", f"bold {GOOD}")
+            if same_noun(found.get(slot), noun)
+            else text(f"✗ {say('should_be', name=noun)}", f"bold {BAD}")
+            for slot, noun in (truth.antecedents if truth else {}).items()
+        ),
+        text(f"✗ {say('spurious')}", f"bold {BAD}") if judge(step, header).spurious else None,
+    )

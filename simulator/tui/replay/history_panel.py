@@ -1,4 +1,4 @@
-"""The panel of earlier utterances, with what each left in the two logs, and the antecedent marked."""
+"""The panel of earlier utterances with the antecedent marked, and among the figures what each left in the two logs."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
@@ -9,7 +9,7 @@ from simulator.speech.replay.steps import Step
 from simulator.speech.resolution.history import Turn
 from simulator.speech.resolution.nouns import Noun
 from simulator.tui.labels import Labels
-from simulator.tui.replay.marks import ANTECEDENT, CHOSEN, MARKED, MUTED, Picture, dotted, fit, text
+from simulator.tui.replay.marks import ANTECEDENT, CHOSEN, MARKED, MUTED, Picture, dotted, fit, hanging, spaced, text
 
 _MARGIN = 4
 _FAINT = 0.2
@@ -17,22 +17,23 @@ _SIGNS = {"resolved": "↩", "alike": "≈"}
 
 
 @dataclass(frozen=True)
-class Earlier:
+class History:
     step: Step
     say: Labels
     roomy: bool
+    figures: bool
 
     @property
     def picture(self) -> Picture:
         legend = text(f"L1 {self.say('log_1')}  L2 {self.say('log_2')}", MUTED)
-        return Picture(text(self.say("dialogue"), "bold"), self.draw, legend)
+        return Picture(text(self.say("dialogue"), "bold"), self.draw, legend if self.figures else Content())
 
     def draw(self, width: int, height: int) -> list[Content]:
         """As many turns as fit: those that hold an antecedent, then the latest."""
         turns = [self.step.turn, *reversed(self.step.earlier)]
         marked: dict[int, set[str]] = {}
-        for _, candidates in self.step.resolutions:
-            for best in candidates[:1]:
+        for resolution in self.step.resolutions:
+            for best in resolution.candidates[:1] if resolution.antecedent else ():
                 marked.setdefault(best.distance, set()).add(best.word)
         shown: dict[int, list[Content]] = {}
         for distance in dict.fromkeys([*marked, *range(len(turns))]):
@@ -48,7 +49,7 @@ class Earlier:
     ) -> Iterator[Content]:
         margin = fit(text(f"−{distance}", MARKED if marked else MUTED) if distance else text("▶", CHOSEN), _MARGIN)
         said, logs = self._said(turn, distance, marked), self._logs(turn, marked)
-        if not self.roomy:
+        if not self.roomy and self.figures:
             column = (width - _MARGIN) // 4
             said = _showing_mark(said, width - _MARGIN - 2 * column)
             yield (
@@ -57,13 +58,17 @@ class Earlier:
                 + Content().join(fit(" " + log, column) for log in logs)
             )
             return
+        if not self.figures:
+            # A noun that was overheard, or carried from an earlier order, is not among the words to be marked.
+            for noun in () if any(span.style == ANTECEDENT for span in said.spans) else sorted(marked):
+                said += text(" → ", MUTED) + text(noun, ANTECEDENT)
         situation = turn.speaker, turn.location
-        if any(situation) and (before is None or situation != (before.speaker, before.location)):
+        if self.roomy and any(situation) and (before is None or situation != (before.speaker, before.location)):
             name = dotted(*(text(part, MUTED) for part in situation if part))
             yield (text("─── ", MUTED) + name + text(" " + "─" * width, MUTED)).truncate(width)
-        yield margin + fit(_showing_mark(said, width - _MARGIN), width - _MARGIN)
-        if any(logs):
-            yield Content(" " * _MARGIN) + Content().join(fit(log, (width - _MARGIN) // 2 - 1) + " " for log in logs)
+        yield from hanging(margin, said, width)
+        if self.figures and any(logs):
+            yield from hanging(Content(" " * _MARGIN), Content("   ").join(filter(None, logs)), width)
 
     def _said(self, turn: Turn, distance: int, marked: Collection[str]) -> Content:
         if turn.said is None:
@@ -78,7 +83,7 @@ class Earlier:
             )
         for start, end, style in spans:
             styles[start:end] = [style] * (end - start)
-        return Content(" " if turn.meaning.language == "en" else "").join(map(text, turn.said.words, styles))
+        return spaced(list(map(text, turn.said.words, styles)), turn.meaning.language)
 
     def _logs(self, turn: Turn, marked: Collection[str]) -> list[Content]:
         logs = []

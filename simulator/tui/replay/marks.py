@@ -1,16 +1,19 @@
 """The few marks that every panel of the tab is drawn with. Whatever comes from a log goes through `text`."""
 
 from collections.abc import Callable, Sequence
+from string import Formatter
 from typing import NamedTuple
 
 from textual.content import Content
-from textual.widget import Widget
 
+from simulator.language import Language
 from simulator.language.text import printable
+from simulator.speech.selection.sounds import Sound
+from simulator.tui.labels import Labels
+from simulator.tui.widgets.wrapping import wrap
 
 MUTED, CHOSEN, GOOD, BAD, MARKED = "$foreground 62%", "$text-primary", "$text-success", "$text-error", "$text-accent"
 ANTECEDENT = f"bold reverse {MARKED}"
-_ANY_HEIGHT = 99
 
 
 class Picture(NamedTuple):
@@ -21,25 +24,32 @@ class Picture(NamedTuple):
     subtitle: Content = Content()
 
 
-class Panel(Widget):
-    auto_links = False
-    _picture = Picture(Content(), lambda width, height: ())
-
-    def show(self, picture: Picture) -> None:
-        self._picture = picture
-        self.border_title, self.border_subtitle = picture.title or None, picture.subtitle or None
-        self.refresh(layout=True)
-
-    def get_content_height(self, container: object, viewport: object, width: int) -> int:
-        return len(self._picture.draw(width, _ANY_HEIGHT))
-
-    def render(self) -> Content:
-        width, height = self.size
-        return Content("\n").join(self._picture.draw(width, height)[:height])
+def paragraphs(title: Content, *parts: Content) -> Picture:
+    return Picture(title, lambda width, height: [line for part in parts for line in wrap(part, width)])
 
 
 def text(value: object, style: str = "") -> Content:
     return Content.assemble((printable(str(value)), style))
+
+
+def phrase(say: Labels, key: str, /, **values: Content | str) -> Content:
+    """A label whose values keep their own styles."""
+    parts = []
+    for literal, name, _, _ in Formatter().parse(say(key, **{name: f"{{{name}}}" for name in values})):
+        value = values[name] if name else ""
+        parts += [text(literal), value if isinstance(value, Content) else text(value)]
+    return Content().join(parts)
+
+
+def label_of(say: Labels, kind: str, name: str) -> str:
+    """The label of a cue, a factor or a slot. One that has none, such as a user's own slot, goes by its name."""
+    return say(f"{kind}_{name}") if f"{kind}_{name}" in say else name.replace("_", " ")
+
+
+def hanging(head: Content, body: Content, width: int) -> list[Content]:
+    """The body wrapped in a column of its own, beside the head."""
+    first, *rest = wrap(body, width - head.cell_length)
+    return [head + first, *(line.pad_left(head.cell_length) for line in rest)]
 
 
 def fit(content: Content, width: int) -> Content:
@@ -60,12 +70,25 @@ def dotted(*parts: Content | str | None) -> Content:
 
 
 def shade(confidence: float | None) -> str:
-    """Sure words are bright and doubtful ones fade. Weight and slant say the same where there is no colour."""
+    """Sure words are bold, and doubtful ones slant and fade into the background, be it dark or light."""
     if confidence is None:
         return ""
     if confidence >= 0.85:
         return "bold"
     return "$foreground 88%" if confidence >= 0.5 else f"italic $foreground {65 if confidence >= 0.25 else 48}%"
+
+
+def shaded(sound: Sound, language: Language) -> Content:
+    return spaced(list(map(text, sound.words, map(shade, sound.confidences))), language)
+
+
+def spaced(words: Sequence[Content], language: Language) -> Content:
+    return Content(" " if language == "en" else "").join(words)
+
+
+def shades(say: Labels) -> Content:
+    """The legend of `shade`, drawn in its own shades."""
+    return phrase(say, "shades", sure=text(say("sure"), shade(1)), unsure=text(say("unsure"), shade(0.3)))
 
 
 def bar(value: float, cells: int, style: str, threshold: float | None = None) -> Content:

@@ -1,20 +1,22 @@
 """The Replay tab: the player, and the keys that drive it."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 from pathlib import Path
+from typing import Any
 
 from textual.binding import BindingsMap
+from textual.screen import Screen
 
 from simulator.language import Language
-from simulator.paths import bundled
-from simulator.speech.logs.opening import Options
-from simulator.speech.method import DIALS, METHODS, MethodName, load_method
-from simulator.speech.replay.browsing import bundled_logs
+from simulator.speech.logs.format import Utterance
+from simulator.speech.logs.opening import OpenLog, Options
+from simulator.speech.method import DIALS, METHODS, MethodName
 from simulator.speech.replay.steps import Step
-from simulator.tui.replay import keys
-from simulator.tui.replay.marks import text
-from simulator.tui.replay.player import SPEEDS, Player
-from simulator.tui.replay.prompt import Asking, typed_path
+from simulator.tui.replay import choices, keys, sheets
+from simulator.tui.replay.player import SPEEDS, Player, Source
+from simulator.tui.replay.prompt import Choice, Prompt
 from simulator.tui.replay.settings_panel import dials_of
 
 
@@ -24,30 +26,31 @@ class ReplayPane(Player):
 
     def __init__(self, logs: Sequence[Path] = (), options: Options | None = None, language: Language = "en") -> None:
         super().__init__(logs, options or Options(), language)
-        self._bindings = BindingsMap(keys.bindings(self._say))
+        self._name_keys()
 
     def set_language(self, language: Language) -> None:
         super().set_language(language)
-        self._bindings = BindingsMap(keys.bindings(self._say))
-        self.refresh_bindings()
+        self._name_keys()
+
+    def _name_keys(self) -> None:
+        self._bindings = BindingsMap(keys.bindings(self._say, figures=self._board.figures))
+        if self.is_mounted:
+            self.refresh_bindings()
 
     def reset(self) -> None:
-        """Puts the method, its settings and the speed back as they were when the tab opened."""
+        """Puts the view, the method, its settings and the speed back as they were when the tab opened."""
         self.pause()
-        self._methods = {name: self._options.settings(name) for name in METHODS}
+        self._methods = dict(self._first_methods)
         self._method, self._dial, self._speed = self._options.method, "threshold", SPEEDS[0]
-        self._board.remove_class("-tuning")
+        self._board.remove_class("-tuning", "-figures")
+        self._name_keys()
         self._rescore()
-
-    def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        return self._drives_agent if action == "tell_agent" else True
 
     def action_play(self) -> None:
         self.pause() if self.playing else self.play()
 
     def action_step(self) -> None:
-        self.pause()
-        self.step()
+        self.action_move(1)
 
     def action_move(self, by: int) -> None:
         self.pause()
@@ -58,7 +61,7 @@ class ReplayPane(Player):
 
     def action_speed(self) -> None:
         self._speed = SPEEDS[(SPEEDS.index(self._speed) + 1) % len(SPEEDS)]
-        self.play() if self.playing else self._show_figures()
+        self.play() if self.playing else self._show_progress()
 
     def action_error(self, direction: int) -> None:
         if survey := self.survey:
@@ -68,6 +71,11 @@ class ReplayPane(Player):
             else:
                 reason = "scoring" if not survey.done else "no_more_errors" if survey.curve else "no_truth"
                 self.notify(self._say(reason), markup=False)
+
+    def action_figures(self) -> None:
+        self._board.toggle_class("-figures")
+        self._name_keys()
+        self._show()
 
     def action_method(self, name: MethodName | None = None) -> None:
         self._method = name or next(other for other in METHODS if other != self._method)
@@ -79,12 +87,14 @@ class ReplayPane(Player):
 
     def action_hold(self, dial: str) -> None:
         self._dial = dial
-        self._board.add_class("-tuning")
-        self._show_figures()
+        self._show_progress()
 
-    def action_hold_next(self, by: int) -> None:
-        dials = dials_of(self._methods[self._method])
-        self.action_hold(dials[(dials.index(self._dial) + by) % len(dials)])
+    def action_up_or_down(self, by: int) -> None:
+        if self._board.tuning:
+            dials = dials_of(self._methods[self._method])
+            self.action_hold(dials[(dials.index(self._dial) + by) % len(dials)])
+        else:
+            self._board.slide(by)
 
     def action_turn(self, by: int) -> None:
         method, (least, greatest, notch) = self._methods[self._method], DIALS[self._dial]
@@ -94,44 +104,83 @@ class ReplayPane(Player):
         self._rescore()
 
     def action_reset(self) -> None:
-        self._methods[self._method] = load_method(self._method)
+        self._methods[self._method] = self._first_methods[self._method]
         self._rescore()
 
-    def action_tell_agent(self) -> None:
-        self._tell_agent()
-
-    def action_keys(self) -> None:
-        self.app.push_screen(keys.keys_sheet(self._say))
+    def action_explain(self) -> None:
+        self._open_sheet(sheets.explanation(self._say))
 
     def action_details(self) -> None:
         if self.cursor and isinstance(step := self.cursor.at(self.index), Step):
-            self.app.push_screen(keys.details_sheet(step, self.cursor.opened, self._say))
+            self._open_sheet(sheets.details(step, self.cursor.opened, self._answer, self._say))
 
     def action_ask_place(self) -> None:
-        def go(answer: str | int | None) -> None:
-            number = str(answer).replace(",", "")
-            if number.isdecimal() and len(number) < 16:
-                self.go_to(int(number) - 1)
-            elif answer is not None:
-                self.notify(self._say("not_a_number"), severity="warning", markup=False)
-
-        self.app.push_screen(Asking(self._say("help_go"), self._say("close"), self._say("number")), go)
+        if self.cursor:
+            count = len(self.cursor)
+            numbers = partial(choices.utterances, count=count, say=self._say)
+            self._ask("utterance", numbers, lambda number: self.go_to(int(number) - 1), count=count)
 
     def action_open(self) -> None:
-        given, shipped = list(self._given.values()), bundled_logs()
-        options = [text(opened.log.name, "bold") for opened in given]
-        options += [text(path.relative_to(bundled("asr_logs")).as_posix()) for path in shipped]
+        def take(chosen: str) -> None:
+            path = Path(chosen)
+            self._read(self._given[path][1] if path in self._given else Source([path], Options()))
 
-        def take(answer: str | int | None) -> None:
-            if isinstance(answer, str):
-                if self.may_open_paths:
-                    self.open_log(typed_path(answer))
-            elif answer is not None and answer >= len(given):
-                self.open_log(shipped[answer - len(given)])
-            elif answer is not None:
-                self.index, self._error = 0, None
-                self._start(given[answer])
-                self._show()
+        given, paths = [opened for opened, _ in self._given.values()], self.may_open_paths
+        self._ask(
+            "log" if paths else "offered_log", partial(choices.logs, given=given, say=self._say, paths=paths), take
+        )
 
+    def action_complete(self) -> None:
+        if self.cursor:
+            self._complete(self.cursor.opened, ["grammars", "labels", "generalist"])
+
+    def _log_opened(self, opened: OpenLog, source: Source) -> None:
+        """Another recognizer's log has only words, so the rest is asked for when it is first opened."""
+        is_raw = opened.no_frames in ("no_grammars", "grammars_not_found") and opened.log.header.named("specialist")
+        if is_raw and source.shown is None and self.display:
+            has_truth = any(isinstance(entry, Utterance) and entry.truth for entry in opened.log.entries)
+            self._complete(opened, ["grammars", *["labels"] * (not has_truth), "generalist"])
+
+    def _complete(self, opened: OpenLog, topics: list[str], options: Options | None = None) -> None:
+        """Asks about each topic in turn, and then reads the log again with the answers. Esc ends the questions."""
+        options, header, say = options or self._source.options, opened.log.header, self._say
+        unasked = {"labels": not self.may_open_paths, "generalist": bool(header.named("generalist"))}
+        topics = [topic for topic in topics if not unasked.get(topic)]
+
+        def finish() -> None:
+            if options != self._source.options:
+                self._read(self._source._replace(options=options))
+
+        if not topics:
+            finish()
+            return
+        topic, *rest = topics
+
+        def go_on(chosen: str) -> None:
+            answers: dict[str, Any] = {topic: (Path(chosen) if topic == "labels" else chosen) if chosen else None}
+            self._complete(opened, rest, replace(options, **answers))
+
+        offers: dict[str, Callable[..., list[Choice]]] = {
+            "grammars": partial(choices.grammars, paths=self.may_open_paths),
+            "labels": choices.labels,
+            "generalist": choices.generalists,
+        }
+        self._ask(topic, partial(offers[topic], opened=opened, say=say), go_on, finish)
+
+    def _ask(
+        self,
+        topic: str,
+        suggest: Callable[[str], Sequence[Choice]],
+        take: Callable[[str], None],
+        otherwise: Callable[[], None] = lambda: None,
+        **values: object,
+    ) -> None:
         self.pause()
-        self.app.push_screen(Asking(self._say("help_open"), self._say("open_keys"), self._say("path"), options), take)
+        if self.screen.is_active:
+            prompt = Prompt(self._say, topic, suggest, **values)
+            self.app.push_screen(prompt, lambda choice: take(choice.value) if choice else otherwise())
+
+    def _open_sheet(self, sheet: Screen[int | None]) -> None:
+        # The second of two keys that came together finds the tab covered already.
+        if self.screen.is_active:
+            self.app.push_screen(sheet)

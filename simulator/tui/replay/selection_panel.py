@@ -1,4 +1,4 @@
-"""The panel of selection: what each recognizer heard, how far apart they are, and why one was believed."""
+"""Selection in figures: how far apart the recognizers are, their phonemes, and each cue's share."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,7 +10,23 @@ from simulator.speech.replay.scoring import class_of
 from simulator.speech.replay.steps import Step
 from simulator.speech.selection.distances import align
 from simulator.tui.labels import Labels
-from simulator.tui.replay.marks import BAD, CHOSEN, GOOD, MARKED, MUTED, Picture, bar, dotted, fit, right, shade, text
+from simulator.tui.replay.marks import (
+    BAD,
+    CHOSEN,
+    GOOD,
+    MARKED,
+    MUTED,
+    Picture,
+    bar,
+    dotted,
+    fit,
+    hanging,
+    label_of,
+    right,
+    shaded,
+    shades,
+    text,
+)
 from simulator.tui.widgets.wrapping import wrap
 
 _LONGEST_NAME = 12
@@ -18,7 +34,7 @@ _ALIGNED = {"equal": MUTED, "replace": f"bold underline {BAD}", "insert": f"bold
 
 
 @dataclass(frozen=True)
-class Hearing:
+class SelectionFigures:
     step: Step
     header: Header
     say: Labels
@@ -34,14 +50,16 @@ class Hearing:
 
     @property
     def _name_width(self) -> int:
-        return min(max([6, *(text(name).cell_length for name in self.header.recognizers)]), _LONGEST_NAME) + 3
+        return name_width(self.header)
 
     def draw(self, width: int, height: int = 0) -> list[Content]:
         lines = [self._headings(width)] if self.roomy else []
         lines += [line for name in self.header.recognizers for line in self._output(name, width)]
         truth = self.step.utterance.truth
         if self.roomy and truth and truth.text:
-            lines.append(fit(text(f"  {self.say('said')}", MUTED), self._name_width) + text(truth.text, MUTED))
+            lines += hanging(
+                fit(text(f"  {self.say('said')}", MUTED), self._name_width), text(truth.text, MUTED), width
+            )
         gap = [Content()] * self.roomy
         lines += gap + list(self._alignment(width))
         return lines + gap + self._reasons(width) if self.roomy else lines
@@ -55,14 +73,7 @@ class Hearing:
         elif selection.rule == "chat" and selection.favourite:
             key = f"rule_chat_{method.name}"
         line = text(self.say(key, name=selection.selected, value=value, limit=limit), f"bold {CHOSEN}")
-        truth = self.step.utterance.truth
-        if truth is None or truth.recognizer is None:
-            return line
-        true = class_of(truth.recognizer, self.header)
-        if true == class_of(selection.selected, self.header):
-            return line + text(" ✓", f"bold {GOOD}")
-        name = true if true in self.header.recognizers else self.say("chat")
-        return line + text(f" ✗ {self.say('should_be', name=name)}", f"bold {BAD}")
+        return line + selection_mark(self.step, self.header, self.say)
 
     def _columns(self, width: int) -> list[tuple[str, int]]:
         """The measures at the right, each with the cells of its bar."""
@@ -77,19 +88,11 @@ class Hearing:
 
     def _headings(self, width: int) -> Content:
         end = self._column_names(width)
-        return fit(text(" " * self._name_width + self.say("column_heard"), MUTED), width - end.cell_length) + end
+        return fit(shades(self.say).stylize_before(MUTED).pad_left(self._name_width), width - end.cell_length) + end
 
     def _output(self, name: str, width: int) -> Iterator[Content]:
         step = self.step
-        chosen = name == step.selection.selected
-        label = (
-            fit(text(f"▶ {name}", f"bold {CHOSEN}") if chosen else text(f"  {name}", MUTED), self._name_width - 1) + " "
-        )
-        words = text(self.say("failed"), f"italic {MUTED}")
-        if sound := step.sounds.get(name):
-            words = Content(" " if self.header.language == "en" else "").join(
-                map(text, sound.words, map(shade, sound.confidences))
-            )
+        label, words = output_of(name, step, self.header, self.say)
         role = self.header.recognizers[name]
         if name in step.selection.distances:
             end = Content(" ").join(self._measure(name, *column) for column in self._columns(width))
@@ -100,7 +103,7 @@ class Hearing:
         room = width - self._name_width - end.cell_length - 1
         first, *rest = wrap(words, room) if self.roomy else [words]
         yield label + fit(first, room) + " " + end
-        yield from (line.pad_left(self._name_width) for line in rest[:2])
+        yield from (line.pad_left(self._name_width) for line in rest)
 
     def _measure(self, name: str, measure: str, cells: int) -> Content:
         selection, method = self.step.selection, self.step.turn.method
@@ -142,7 +145,7 @@ class Hearing:
                         (phoneme.lower() if self.header.language == "en" else phoneme) or "·", _ALIGNED[kind]
                     ).truncate(cells, pad=True)
                 )
-        for both in rows[:2]:
+        for both in rows:
             yield from (
                 head + fit(Content(" " * spaced).join(row), room) for head, row in zip(heads, both, strict=True)
             )
@@ -161,7 +164,7 @@ class Hearing:
             style = GOOD if term > 0 else BAD
             length = text("━" * min(round(abs(term) * 1.5) or 1, 8), style)
             cells.append(
-                fit(text(f"  {self.say(f'cue_{name}')}"), half - 15)
+                fit(text(f"  {label_of(self.say, 'cue', name)}"), half - 15)
                 + right(text(f"{term:+.1f}", style), 5)
                 + " "
                 + fit(length, 9)
@@ -175,3 +178,26 @@ def strongest_cues(step: Step) -> list[tuple[str, float]]:
     verdict = step.selection.verdicts.get(step.selection.favourite or "")
     terms = verdict.terms.items() if verdict else ()
     return sorted(((name, term) for name, term in terms if abs(term) >= 0.05), key=lambda pair: -abs(pair[1]))
+
+
+def name_width(header: Header) -> int:
+    return min(max([6, *(text(name).cell_length for name in header.recognizers)]), _LONGEST_NAME) + 3
+
+
+def output_of(name: str, step: Step, header: Header, say: Labels) -> tuple[Content, Content]:
+    """A recognizer's name, marked if it was selected, and its words."""
+    label = text(f"▶ {name}", f"bold {CHOSEN}") if name == step.selection.selected else text(f"  {name}", MUTED)
+    sound = step.sounds.get(name)
+    words = shaded(sound, header.language) if sound else text(say("failed"), f"italic {MUTED}")
+    return fit(label, name_width(header) - 1) + " ", words
+
+
+def selection_mark(step: Step, header: Header, say: Labels) -> Content:
+    """Whether the right recognizer was selected, if the log knows."""
+    truth = step.utterance.truth
+    if truth is None or truth.recognizer is None:
+        return Content()
+    true = class_of(truth.recognizer, header)
+    if true == class_of(step.selection.selected, header):
+        return text(" ✓", f"bold {GOOD}")
+    return text(f" ✗ {say('should_be', name=true if true in header.recognizers else say('chat'))}", f"bold {BAD}")

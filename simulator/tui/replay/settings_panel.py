@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import zip_longest
 from math import floor
 
 from textual.content import Content
 
-from simulator.speech.method import DIALS, Method, load_method
+from simulator.speech.method import DIALS, Method
 from simulator.speech.replay.browsing import Survey
 from simulator.speech.replay.scoring import SWEEP_STEPS
 from simulator.tui.labels import Labels
@@ -26,6 +27,8 @@ def dials_of(method: Method) -> list[str]:
 @dataclass(frozen=True)
 class Tuning:
     method: Method
+    #: The method as the tab opened with it.
+    start: Method
     #: The dial that + and - turn.
     held: str
     survey: Survey
@@ -41,14 +44,13 @@ class Tuning:
         dials = list(map(self._dial, dials_of(self.method)))
         if width >= 3 * _DIAL_CELLS:
             plot = list(self._plot(width - _DIAL_CELLS - 2, height))
-            blank = [Content()] * height
-            return [fit(dial, _DIAL_CELLS + 2) + line for dial, line in zip(dials + blank, plot + blank, strict=False)]
+            return [fit(dial, _DIAL_CELLS + 2) + line for dial, line in zip_longest(dials, plot, fillvalue=Content())]
         lines = [Content("  ").join(dials[row::3]) for row in range(3)]
         return [*lines, Content(), *self._plot(width, height - len(lines) - 1)]
 
     def _dial(self, name: str) -> Content:
         value, held = self.method.dial(name), name == self.held
-        changed = "*" if value != load_method(self.method.name).dial(name) else " "
+        changed = "*" if value != self.start.dial(name) else " "
         label = fit(
             text(f"{'▶' if held else ' '} {self.say(f'dial_{name}')}", f"bold {CHOSEN}" if held else ""),
             _DIAL_CELLS - 6,

@@ -6,6 +6,7 @@ from textual.content import Content
 
 from simulator.speech.method import METHODS
 from simulator.speech.replay.browsing import Cursor, Survey
+from simulator.speech.replay.scoring import Tally
 from simulator.tui.labels import Labels
 from simulator.tui.replay.marks import BAD, CHOSEN, GOOD, MUTED, Picture, dotted, spread, text
 from simulator.tui.widgets.bars import clickable
@@ -18,11 +19,12 @@ class Transport:
     index: int
     playing: bool
     speed: float
+    figures: bool
     say: Labels
 
     @property
     def picture(self) -> Picture:
-        figures = self._figures()
+        figures = self._figures() if self.figures else self._counts()
         return Picture(
             Content(), lambda width, height: [spread(self._controls(), figures, width), self._timeline(width)]
         )
@@ -44,6 +46,21 @@ class Transport:
             clickable(text(self.cursor.opened.log.name, "bold"), "focused.open"),
         )
         return Content("  ").join(parts)
+
+    def _counts(self) -> Content:
+        """The running figures as plain counts."""
+        tally = self.survey.up_to(self.index) or Tally()
+        judged = tally.confusions.total()
+        shares = {
+            "right_recognizer": (judged - tally.selection_errors, judged),
+            "right_noun": (tally.resolved, tally.anaphors),
+        }
+        counts = [
+            text(f"{self.say(key)} ", MUTED) + text(f"{right:,}/{of:,}", "bold")
+            for key, (right, of) in shares.items()
+            if of
+        ]
+        return text("✓ ", GOOD) + dotted(*counts) if counts else Content()
 
     def _figures(self) -> Content:
         tally, parts = self.survey.up_to(self.index), []
@@ -67,16 +84,18 @@ class Transport:
             place = text(f"{self.say('scoring')} {len(self.survey.outcomes) / count:.0%}  ", MUTED) + place
         cells = max(width - place.cell_length - 1, 2)
         scale = (cells - 1) / max(count - 1, 1)
-        here, errors = round(self.index * scale), {round(index * scale) for index in self.survey.errors}
+        here = round(self.index * scale)
+        # A cell of a long log stands for many utterances. A click goes to its first error, and another to its next.
+        errors = {round(index * scale): index for index in reversed(self.survey.errors)}
+        if (following := self.survey.error_after(self.index)) is not None and round(following * scale) == here:
+            errors[here] = following
         marks = []
         for cell in range(cells):
-            mark = ("━", CHOSEN) if cell < here else ("─", "$foreground 30%")
-            mark = (
-                ("●", f"bold {BAD if self.index in self.survey.errors else CHOSEN}")
-                if cell == here
-                else ("×", BAD)
-                if cell in errors
-                else mark
-            )
-            marks.append(clickable(text(*mark), f"focused.go_to({round(cell / scale)})"))
+            if cell == here:
+                mark = text("●", f"bold {BAD if self.index in self.survey.errors else CHOSEN}")
+            elif cell in errors:
+                mark = text("×", BAD)
+            else:
+                mark = text("━", CHOSEN) if cell < here else text("─", "$foreground 30%")
+            marks.append(clickable(mark, f"focused.go_to({errors.get(cell, round(cell / scale))})"))
         return Content().join(marks) + " " + place
