@@ -6,7 +6,6 @@ import asyncio
 from typing import TYPE_CHECKING, NamedTuple
 
 from textual import on, work
-from textual.content import Content
 
 from simulator.dialogue import pointing
 from simulator.dialogue.conversation import Conversation
@@ -125,7 +124,5 @@ def _answer(exchange: Exchange, before: Turn, turn: Turn, painter: Painter, say:
         note = text(say("about_home", home=exchange.home), MARKED)
     else:
         note = painter.chips(found)
-    heard = Content.assemble((say("it_hears"), MUTED), painter.evidence(spoken.text, found), "  ", note)
-    return Answer(
-        text(say("it_asked") + before.prompt), heard, Content.assemble((say("it_replies"), MUTED), turn.reply)
-    )
+    heard = text(say("it_hears"), MUTED) + painter.evidence(spoken.text, found)
+    return Answer(text(say("it_said") + before.prompt), heard, note, text(say("it_replies"), MUTED) + turn.reply)

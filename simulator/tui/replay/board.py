@@ -13,7 +13,7 @@ from simulator.tui.replay.customer_speech import Answer
 from simulator.tui.replay.frame_panel import FrameFigures
 from simulator.tui.replay.history_panel import History
 from simulator.tui.replay.marks import BAD, MUTED, Picture, paragraphs, text
-from simulator.tui.replay.panel import Panel
+from simulator.tui.replay.picture_panel import PicturePanel
 from simulator.tui.replay.plain_meaning import PlainMeaning
 from simulator.tui.replay.plain_selection import PlainSelection
 from simulator.tui.replay.selection_panel import SelectionFigures
@@ -24,9 +24,13 @@ _ROOMY_WIDTH, _ROOMY_HEIGHT = 120, 30
 class Board(Widget):
     def __init__(self) -> None:
         super().__init__()
-        self.transport, self.settings = Panel(id="transport"), Panel(id="settings")
-        self._heard, self._belief, self._meaning = Panel(id="heard"), Panel(id="belief"), Panel(id="meaning")
-        self._history, self._agent = Panel(id="history"), Panel(id="agent")
+        self.transport, self.settings = PicturePanel(id="transport"), PicturePanel(id="settings")
+        self._heard, self._belief, self._meaning = (
+            PicturePanel(id="heard"),
+            PicturePanel(id="belief"),
+            PicturePanel(id="meaning"),
+        )
+        self._history, self._agent = PicturePanel(id="history"), PicturePanel(id="agent")
 
     def compose(self) -> ComposeResult:
         yield self.transport
@@ -48,7 +52,7 @@ class Board(Widget):
         return self.has_class("-tuning")
 
     def slide(self, by: int) -> None:
-        for panel in self.query(Panel):
+        for panel in self.query(PicturePanel):
             panel.slide(by)
 
     def show_step(self, step: Step | Damage, opened: OpenLog, say: Labels) -> None:
@@ -83,5 +87,6 @@ def agent_picture(answer: Answer | Content, say: Labels, *, roomy: bool) -> Pict
     if isinstance(answer, Content):
         return paragraphs(title, answer.stylize_before(MUTED))
     if not roomy:
-        return paragraphs(title, answer.heard, answer.reply)
-    return paragraphs(title, answer.asked.stylize_before(MUTED), Content(), answer.heard, Content(), answer.reply)
+        return paragraphs(title, answer.heard + "  " + answer.note, answer.reply)
+    heard = filter(None, (answer.heard, answer.note))
+    return paragraphs(title, answer.before.stylize_before(MUTED), Content(), *heard, Content(), answer.reply)

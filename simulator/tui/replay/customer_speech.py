@@ -25,9 +25,10 @@ class Spoken(NamedTuple):
 
 
 class Answer(NamedTuple):
-    #: What the agent had last asked, what it made of the speech, and what it replied.
-    asked: Content
+    #: What the agent had last said, the words that it heard, what it made of them, and its reply.
+    before: Content
     heard: Content
+    note: Content
     reply: Content
 
 

@@ -30,8 +30,9 @@ class Prompt(ModalScreen[Choice | None]):
     """Dismissed with a choice, or None. While the text fits no choice, it says so and stays open."""
 
     AUTO_FOCUS = "Input"
-    DEFAULT_CSS = """
-    Prompt { align: center top; background: $background 70% !important; }
+    # Not DEFAULT_CSS, which the app's rules for screens and lists would override.
+    CSS = """
+    Prompt { align: center top; background: $background 70%; }
     Prompt > Vertical {
         width: 96%; max-width: 92; height: auto; margin-top: 2; padding: 0 1; background: $surface;
         border: round $primary; border-title-style: bold; border-subtitle-color: $text-muted;
@@ -40,7 +41,8 @@ class Prompt(ModalScreen[Choice | None]):
     Prompt OptionList, Prompt OptionList:focus {
         max-height: 12; padding: 0; border: none; background: $surface; scrollbar-size-vertical: 1;
     }
-    Prompt OptionList > .option-list--option-highlighted { color: $text; text-style: bold reverse; }
+    Prompt OptionList > .option-list--option-highlighted { color: $text; background: $primary 25%; text-style: bold; }
+    Prompt OptionList:nocolor > .option-list--option-highlighted { text-style: reverse; }
     """
     BINDINGS: ClassVar[list[BindingType]] = [
         Binding("escape", "close", show=False),

@@ -13,7 +13,7 @@ from simulator.tui.widgets.bars import clickable
 _ANY_HEIGHT = 99
 
 
-class Panel(Widget):
+class PicturePanel(Widget):
     auto_links = False
     _picture = Picture(Content(), lambda width, height: ())
     _say = Labels("replay", "en")
