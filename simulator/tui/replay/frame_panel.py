@@ -124,8 +124,9 @@ class FrameFigures:
 
 
 def why_no_frame(step: Step, opened: OpenLog, say: Labels) -> Content:
-    own = "no_frame_fits" if step.selection.is_order else "chat_has_no_frame" if step.turn.said else "rule_silence"
-    return text(say(opened.no_frames or own, grammars=opened.log.header.grammars), MUTED)
+    own = "no_frame_fits" if step.selection.is_order else "chat_has_no_frame"
+    reason = (opened.no_frames or own) if step.turn.said else "rule_silence"
+    return text(say(reason, grammars=opened.log.header.grammars), MUTED)
 
 
 def antecedent_marks(step: Step, header: Header, say: Labels) -> Content:

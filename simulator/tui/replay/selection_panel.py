@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import ceil
 
 from textual.content import Content
 
@@ -29,7 +30,9 @@ from simulator.tui.replay.marks import (
 )
 from simulator.tui.widgets.wrapping import wrap
 
-_LONGEST_NAME = 12
+_LONGEST_NAME = 16
+#: A cue's share of the log odds, and its bar.
+_TERM_CELLS = 15
 _ALIGNED = {"equal": MUTED, "replace": f"bold underline {BAD}", "insert": f"bold {MARKED}", "delete": f"bold {MARKED}"}
 
 
@@ -159,17 +162,19 @@ class SelectionFigures:
         terms = strongest_cues(self.step)
         if not terms:
             return []
-        half, cells = width // 2, []
+        labels = {name: text(f"  {label_of(self.say, 'cue', name)}") for name, _ in terms}
+        needed = max(label.cell_length for label in labels.values()) + _TERM_CELLS
+        columns, cells = 1 + (width >= 2 * needed), []
         for name, term in terms:
             style = GOOD if term > 0 else BAD
             length = text("━" * min(round(abs(term) * 1.5) or 1, 8), style)
             cells.append(
-                fit(text(f"  {label_of(self.say, 'cue', name)}"), half - 15)
+                fit(labels[name], max(width // 2, needed) - _TERM_CELLS)
                 + right(text(f"{term:+.1f}", style), 5)
                 + " "
                 + fit(length, 9)
             )
-        rows = (len(cells) + 1) // 2
+        rows = ceil(len(cells) / columns)
         heading = self.say("cues_heading", name=selection.favourite, total=sum(term for _, term in terms))
         return [text(heading, MUTED), *(Content().join(cells[row::rows]) for row in range(rows))]
 
