@@ -83,6 +83,14 @@ class Answer(_Act, frozen=True):
     stated: tuple[int, ...]
 
 
+class WillCheck(_Act, frozen=True):
+    """The listings of these homes leave the topic open. `question` is all the customer's words, if they ask no more."""
+
+    homes: tuple[int, ...]
+    topic: Topic
+    question: str = ""
+
+
 class Compare(_Act, frozen=True):
     """Ranks the homes by one measure, the winner first, or without one sets them side by side."""
 
@@ -144,7 +152,7 @@ class Summary(_Act, frozen=True):
 
 
 Act = (
-    Remark | Changed | Count | Ask | Infer | Present | Describe | Answer | Compare | Assess | Priced | Booked | Explain
+    Remark | Changed | Count | Ask | Infer | Present | Describe | Answer | WillCheck | Compare | Assess | Priced | Booked | Explain
     | Rate | Areas | Summary
 )  # fmt: skip
 

@@ -8,7 +8,7 @@ from simulator.conditions import Condition
 from simulator.dialogue import policy, tracker
 from simulator.dialogue.acts import Act, Remark
 from simulator.dialogue.draft import Ledger
-from simulator.dialogue.events import Discussed, Dropped, Noted, Relisted, Undone
+from simulator.dialogue.events import Closed, Discussed, Dropped, Noted, Relisted, Undone
 from simulator.dialogue.matches import Matches
 from simulator.dialogue.state import State
 from simulator.dialogue.turn import Turn
@@ -44,7 +44,11 @@ class Conversation:
         for turn in turns:
             self._append(turn)
         if not self.turns:
-            self._unprompted(self._ledger(language), Remark("opening"))
+            ledger = self._ledger(language)
+            if not inference:
+                # An agent that takes no hints has no use for these, and asks for the conditions themselves.
+                ledger.record(Closed("household"), Closed("life"))
+            self._unprompted(ledger, Remark("opening"))
 
     @property
     def state(self) -> State:

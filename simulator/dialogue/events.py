@@ -139,9 +139,10 @@ class Viewing(_Event, frozen=True):
 
     home: int
     date: str | None = None
-    #: The customer's own words, which may hold a time of day.
+    #: The customer's own words, and those of them that give a time.
     words: str = ""
     remote: bool = False
+    time: str = ""
 
 
 class Unbooked(_Event, frozen=True):

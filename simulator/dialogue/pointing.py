@@ -56,9 +56,8 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         return [(max if most else min)(measured)[1]] if measured else []
     fitting = [home for home in state.known_homes if _fits(listings.home(home), pointer)]
     by_its_name = [home for home in fitting if _is_called(listings.home(home), pointer.place)]
-    return next(
-        filter(None, ([home for home in some if home in numbered] for some in (by_its_name, fitting))), fitting[:1]
-    )
+    likeliest = by_its_name or fitting
+    return [home for home in likeliest if home in numbered] or likeliest[:1]
 
 
 def _several(ledger: Ledger, which: str) -> Sequence[int]:

@@ -10,6 +10,7 @@ from simulator.domain.fields import fields
 from simulator.language.numbers import kanji_as_digits, normalise
 
 _LARGEST_HOUSEHOLD = 20
+_WE = r"\b(?:we|our)\b"
 
 
 class Household(NamedTuple):
@@ -31,6 +32,8 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     def count(self, evidence: str, utterance: str = "") -> Household | None:
         """Who will live there, if the evidence says."""
         text = re.sub(self.ignored, "", _plain(evidence))
+        # Beside friends, "we" is no couple.
+        text = re.sub(_WE, "", text) if re.search(self.peers, text) else text
         partnered, others = bool(re.search(self.partners, text)), self._count_others(text)
         if others == 1 and not partnered and re.search(self.for_another, f"{text} {normalise(utterance)}"):
             return Household(1, 1)
@@ -41,7 +44,10 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
             return Household(total, total - couple)
         if others or partnered:
             # "We have two kids" is four people, though "we" is no part of the evidence.
-            partnered = partnered or bool(re.search(self.partners, re.sub(self.ignored, "", normalise(utterance))))
+            partnered = partnered or (
+                not re.search(self.peers, text)
+                and bool(re.search(self.partners, re.sub(self.ignored, "", normalise(utterance))))
+            )
             return Household(1 + partnered + others, 1 + others)
         return Household(1, 1) if re.search(self.alone, text) else None
 
@@ -51,7 +57,7 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 
     def named(self, evidence: str) -> Household | None:
         """The people besides the customer whom the evidence names, and the bedrooms that they add."""
-        text = re.sub(r"\b(?:we|our|us)\b", "", _plain(evidence))
+        text = re.sub(_WE, "", _plain(evidence))
         others, partner = self._count_others(text), bool(re.search(rf"{self.partners}|\b(?:s?he|her|his)\b", text))
         return Household(others, others) if others else Household(1, 0) if partner else None
 

@@ -1,14 +1,17 @@
 """The few whole utterances that the agent's help promises, which must work under any model."""
 
+import re
 from functools import cache
 
 import msgspec
+from msgspec.structs import replace
 
 from simulator.language.text import fold
 from simulator.paths import bundled
 from simulator.understanding.tagging import Answer, Chunk, Model, Tagging, TurnAct, over_the_turn
 
-_PUNCTUATION = str.maketrans("", "", ".,!?、。")
+_STOPS = ".,!?、。"
+_PUNCTUATION = str.maketrans("", "", _STOPS)
 
 
 class _Commands(msgspec.Struct, frozen=True):
@@ -30,7 +33,10 @@ def tag(model: Model, chunk: Chunk) -> Tagging:
             shifts, clauses = over_the_turn(chunk, act)
             return Tagging(shifts, None, clauses)
     tagging = model.tag(chunk)
+    opening = re.split(f"[{_STOPS}]", folded, maxsplit=1)[0]
     for answer, words in _commands().answers.items():
+        if opening in words and tagging.answer == answer:
+            tagging = replace(tagging, answer_score=1.0)
         if said in words:
             agreed = tuple(mark for mark in tagging.marks if mark.evidence[0].speaker == "agent")
             return Tagging(agreed, answer if chunk.agent.strip() else None, (), tagging.scores)

@@ -42,6 +42,9 @@ class Topic(msgspec.Struct, frozen=True, omit_defaults=True):
     detail: bool = False
     #: What it would be as a wish.
     conditions: tuple[Condition, ...] = ()
+    #: For a loan: the amount paid at the start, and its length.
+    down: float = 0
+    years: int | None = None
 
 
 class _Move(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field="move", tag=str.lower):
@@ -136,8 +139,9 @@ class Request(_Move, frozen=True):
     act: Act
     pointers: tuple[Pointer, ...] = ()
     topics: tuple[Topic, ...] = ()
-    #: The day of a viewing, and whether it is by video.
+    #: The day of a viewing, their words for its time, and whether it is by video.
     date: str | None = None
+    time: str = ""
     remote: bool = False
     #: Entries of the agent's knowledge that the words match.
     subjects: tuple[str, ...] = ()

@@ -1,192 +1,152 @@
 """The moves that acts make, each with the homes that it points at and the things that it asks about."""
 
-import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby, pairwise
 
 from msgspec.structs import replace
 
 from simulator.conditions import Span
 from simulator.domain.knowledge import find_subjects
-from simulator.language.dates import read_date
+from simulator.language.dates import read_date, read_time
+from simulator.language.quantities import quantities
+from simulator.understanding import questions
+from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import has_pronoun, is_reversed, plain_pointers, read_pointers
 
-#: Whatever is named inside one of these is asked about, and never wished for.
-_QUESTIONS = ("ask", "details", "compare", "sort", "explain", "advice", "afford", "why", "check")
-_ABOUT_HOMES = (
-    "ask", "details", "compare", "recommend", "similar", "like", "reject", "keep", "view", "choose", "cancel", "check",
-    "why",
-)  # fmt: skip
 _JOURNEYS = ("commute", "distance_to_place", "station_walk", "nearest_station", "area")
-_SENTENCE_END = re.compile(r"[?？。!！]|\.\s")
-_NEXT_QUESTION = re.compile(
-    rf"{_SENTENCE_END.pattern}|[,;、]|\b(?:and|but|also) (?=how|wh|is|are|do|can|ha[sv])|あと|それと", re.IGNORECASE
-)
+#: Beside its pointer, "and what about 3?" has no more letters than this, and 「じゃあ3番はどうですか」 half as many.
+_FOLLOWS_ON = 22
 
 
 class RequestReader:
     def __init__(self, values: ValueReader, clauses: Sequence[Clause]) -> None:
-        self._values, self._chunk = values, values.chunk
-        self._clauses = list(clauses)
-        for mark in values.marks:
-            # A question that the model marked, outside any clause that asks.
-            if mark.mode == "asked" and mark.evidence[0].speaker == "customer" and not self._asks(mark):
-                self._clauses.append(Clause("ask", self._sentence_of(mark.evidence[0]), mark.score))
-        if not (self._clauses or values.marks) and self._chunk.customer.rstrip().endswith(("?", "？")):
-            self._clauses.append(Clause("explain", self._chunk.whole, 0))
-        self._clauses.sort(key=lambda clause: clause.span.start)
+        self._values, self._chunk, self._marks = values, values.chunk, values.marks
+        self._clauses = tidied(values.chunk, values.marks, clauses)
 
     @property
     def other_marks(self) -> list[Mark]:
         """Those that make moves of their own."""
         taken = ("asked", "pointing", "less", "more")
-        return [mark for mark in self._values.marks if mark.mode not in taken and not self._is_taken(mark)]
+        return [mark for mark in self._marks if mark.mode not in taken and not self._is_taken(mark)]
 
     def moves(self) -> Iterator[Move]:
-        pointing = [mark for mark in self._values.marks if mark.field == POINTER]
-        loose = [mark for mark in pointing if not any(_inside(mark, clause.span) for clause in self._clauses)]
-        for mark in loose:
-            yield Point(self._pointers([mark]), "not" in mark.modifiers, span=mark.evidence[0], score=mark.score)
+        pointing = [mark for mark in self._marks if mark.field == POINTER]
+        for mark in pointing:
+            if not any(inside(mark, clause.span) for clause in self._clauses) and (pointers := self._pointers([mark])):
+                yield Point(pointers, "not" in mark.modifiers, span=mark.evidence[0], score=mark.score)
         for clause in self._clauses:
             yield from self._questions(clause) if clause.act == "ask" else [self._request(clause)]
-        for mark in self._values.marks:
+        for mark in self._marks:
             if mark.mode in ("less", "more") and not self._is_taken(mark):
-                sentence = self._sentence_of(mark.evidence[0])
+                sentence = sentence_of(self._chunk, mark.evidence[0])
                 yield Shift(
                     mark.field,
                     -1 if mark.mode == "less" else 1,
                     self._values.amount(mark),
-                    self._pointers([other for other in pointing if _inside(other, sentence)]),
+                    self._pointers([other for other in pointing if inside(other, sentence)]),
                     read_factor(mark.evidence[0].text),
                     span=mark.evidence[0],
                     score=mark.score,
                 )
 
-    def _asks(self, mark: Mark) -> bool:
-        return any(
-            clause.act in (*_QUESTIONS, "recommend", "similar") and _inside(mark, clause.span)
-            for clause in self._clauses
-        )
-
     def _is_taken(self, mark: Mark) -> bool:
         """A fact of life counts wherever it is told."""
-        around = {clause.act for clause in self._clauses if _inside(mark, clause.span)}
+        around = {clause.act for clause in self._clauses if inside(mark, clause.span)}
         if "view" in around and mark.field in ("available_date", "viewing"):
             return True
-        return mark.mode not in ("implicit", "withdrawn") and not around.isdisjoint(_QUESTIONS)
+        return mark.mode not in ("implicit", "withdrawn") and not around.isdisjoint(QUESTIONS)
 
     def _request(self, clause: Clause) -> Request:
-        marks = self._marks_in(clause.span)
-        pointers = self._pointers(marks) or (self._unmarked(clause.span) if clause.act in _ABOUT_HOMES else ())
-        request = Request(clause.act, pointers, span=clause.span, score=clause.score)
-        if clause.act == "view":
-            said = [
-                mark.evidence[0].text
-                for mark in self._values.marks
-                if mark.field == "available_date" and _inside(mark, clause.span)
-            ]
-            days = (
-                read_date(words, self._values.today) for words in [*said, self._without_marks(clause.span, POINTER)]
-            )
-            day = next(filter(None, days), None)
-            remote = any(mark.value == "online_viewing" for mark in marks)
-            return replace(request, date=day.isoformat() if day else None, remote=remote)
-        subjects = (
-            find_subjects(clause.span.text) if clause.act in ("explain", "advice", "afford", "why", "check") else ()
-        )
-        if clause.act == "explain" and not subjects and len(clause.span.text) < 30 and has_pronoun(clause.span.text):
+        act, span, marks = clause.act, clause.span, self._marks_in(clause.span)
+        pointers = self._pointers_in(span, marks) if act in ABOUT_HOMES else self._pointers(marks)
+        request = Request(act, pointers, span=span, score=clause.score)
+        if act == "view":
+            return self._viewing(request, marks)
+        subjects = find_subjects(span.text) if act in ("explain", "advice", "afford", "why", "check") else ()
+        if act == "explain" and not subjects and len(span.text) < 30 and has_pronoun(span.text):
             subjects = find_subjects(self._chunk.agent)[-1:]
-        topics = self._topics(marks, clause.span)
-        return replace(request, topics=topics, subjects=subjects, reversed=is_reversed(clause.span.text))
+        return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
+
+    def _viewing(self, request: Request, marks: Sequence[Mark]) -> Request:
+        """The day is often in the next sentence. There it is the viewing's unless it is a day to move in."""
+        said = [mark.evidence[0].text for mark in marks if mark.field == "available_date"]
+        onward = self._chunk.span("customer", request.span.start, len(self._chunk.customer))
+        rest = self._without(
+            onward,
+            [
+                m
+                for m in self._marks
+                if m.field in (POINTER, "available_date") and (m.field == POINTER or m not in marks)
+            ],
+        )
+        day = next(filter(None, (read_date(words, self._values.today) for words in [*said, rest])), None)
+        remote = any(mark.value == "online_viewing" for mark in self._marks)
+        return replace(request, date=day.isoformat() if day else None, time=read_time(rest), remote=remote)
 
     def _questions(self, clause: Clause) -> Iterator[Request]:
         """One request for each home or set of homes that the clause asks about."""
-        parts = self._parts(clause.span)
+        parts = questions.parts(self._chunk, clause.span, self._marks_in(clause.span))
         pointers: tuple[Pointer, ...] = ()
         for index, (span, marks) in enumerate(parts):
-            own = self._pointers(marks) or self._unmarked(span)
+            own = self._pointers_in(span, marks)
             if not (own or pointers or has_pronoun(span.text)):
                 # "The rent, size and floor of the first": the home comes later in the sentence.
-                rest = self._sentence_of(span)
+                rest = sentence_of(self._chunk, span)
                 own = next(filter(None, (self._pointers(m) for s, m in parts[index:] if s.start < rest.end)), ())
-            pointers = own or pointers
-            topics = self._topics(marks, span)
+            pointers, topics = own or pointers, self._topics(marks, span)
+            letters = sum(1 if letter.isascii() else 2 for letter in self._without(span, marks) if letter.isalpha())
+            if not topics and not (own and letters <= _FOLLOWS_ON):
+                topics = (Topic(OTHER, span.text),)
             yield Request("ask", pointers, topics, subjects=find_subjects(span.text), span=span, score=clause.score)
 
-    def _parts(self, whole: Span) -> list[tuple[Span, list[Mark]]]:
-        marks = self._marks_in(whole)
-        cuts = [whole.start + cut.end() for cut in _NEXT_QUESTION.finditer(whole.text)]
-        cuts = [cut for cut in cuts if not any(m.evidence[0].start < cut < m.evidence[0].end for m in marks)]
-        parts: list[tuple[Span, list[Mark]]] = []
-        start = whole.start
-        for end in [*cuts, whole.end]:
-            span = self._chunk.span("customer", start, end)
-            own = [mark for mark in marks if start <= max(whole.start, mark.evidence[0].start) < end]
-            asks_more = any(mark.field != POINTER and mark.evidence[0].start >= end for mark in marks)
-            # Pointers with no question yet, as in "1, 2 and 3: which floor?", wait for it.
-            if own and (any(mark.field != POINTER for mark in own) or (not asks_more and end == whole.end)):
-                runs = [list(run) for _, run in groupby(own, key=lambda mark: mark.field == POINTER)]
-                paired = len(runs) >= 4 and len(runs) % 2 == 0
-                parts += [(span, runs[i] + runs[i + 1]) for i in range(0, len(runs), 2)] if paired else [(span, own)]
-                start = end
-        return parts or [(whole, [])]
-
     def _marks_in(self, span: Span) -> list[Mark]:
-        return [
-            mark
-            for mark in self._values.marks
-            if _inside(mark, span) and (mark.mode in ("asked", "pointing") or self._is_taken(mark))
-        ]
+        return [m for m in self._marks if inside(m, span) and (m.mode in ("asked", "pointing") or self._is_taken(m))]
 
     def _pointers(self, marks: Sequence[Mark]) -> tuple[Pointer, ...]:
         places, language = self._values.market.places, self._values.language
         texts = [mark.evidence[0].text for mark in marks if mark.field == POINTER]
         return tuple(pointer for text in texts for pointer in read_pointers(text, places, language))
 
-    def _unmarked(self, span: Span) -> tuple[Pointer, ...]:
-        """The paper's models mark no pointers."""
-        return plain_pointers(span.text)
+    def _pointers_in(self, span: Span, marks: Sequence[Mark]) -> tuple[Pointer, ...]:
+        """The paper's models mark no pointers, and a reference number is surer than any description."""
+        plain = plain_pointers(span.text)
+        marked = self._pointers([mark for mark in marks if "not" not in mark.modifiers] or marks)
+        return plain if not marked or any(pointer.home for pointer in plain) else marked
 
     def _topics(self, marks: Sequence[Mark], span: Span) -> tuple[Topic, ...]:
-        topics = []
+        topics: dict[object, Topic] = {}
+        pointing = [mark for mark in marks if mark.field == POINTER]
+        is_loan = any(mark.field == "mortgage" for mark in marks)
         for mark in marks:
-            if mark.field in (POINTER, NUMBER):
+            if mark.field in (POINTER, NUMBER) or (is_loan and mark.field in ("price", "rent", "fee")):
                 continue
-            places = self._values.places_in(mark.evidence[0].text) if mark.field in _JOURNEYS else []
+            words = mark.evidence[0].text
+            places = self._values.places_in(words) if mark.field in _JOURNEYS else []
             if mark.field in ("commute", "distance_to_place") and not places:
-                places = self._values.places_in(self._without_marks(span, POINTER))
+                places = self._values.places_in(self._without(span, pointing))
             wished = () if mark.field == OTHER else tuple(self._values.conditions(replace(mark, mode="explicit")))
-            value = mark.value if mark.value and not mark.value.isdigit() else None
-            place = next(iter(places), None)
-            topics.append(Topic(mark.field, mark.evidence[0].text, value, place, "detail" in mark.modifiers, wished))
-        return tuple(topics)
+            topic = Topic(
+                mark.field,
+                words,
+                self._values.named_value(mark),
+                next(iter(places), None),
+                "detail" in mark.modifiers,
+                wished,
+            )
+            key = mark.field, topic.value, topic.place, mark.field == OTHER and words
+            topics[key] = _with_terms(topic, span) if mark.field == "mortgage" else topics.get(key, topic)
+        return tuple(topics.values())
 
-    def _without_marks(self, span: Span, field: str) -> str:
-        hidden = {
-            at
-            for mark in self._values.marks
-            if mark.field == field
-            for s in mark.evidence
-            for at in range(s.start, s.end)
-        }
+    def _without(self, span: Span, marks: Sequence[Mark]) -> str:
+        hidden = {at for mark in marks for words in mark.evidence for at in range(words.start, words.end)}
         return "".join(" " if at in hidden else character for at, character in enumerate(span.text, span.start))
 
-    def _sentence_of(self, span: Span) -> Span:
-        text = self._chunk.customer
-        edges = [
-            0,
-            *(end.end() for end in _SENTENCE_END.finditer(text) if not text[: end.start()].lower().endswith("no")),
-            len(text),
-        ]
-        sentences = [(start, end) for start, end in pairwise(edges) if start < span.end and end > span.start]
-        return self._chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else self._chunk.whole
 
-
-def _inside(mark: Mark, span: Span) -> bool:
-    """Whether most of it is."""
-    own = mark.evidence[0]
-    return own.speaker == span.speaker and span.start <= (own.start + own.end - 1) / 2 < span.end
+def _with_terms(topic: Topic, question: Span) -> Topic:
+    """The down payment and the years of a loan, where the question gives them."""
+    found = {quantity.unit: quantity.low for quantity in reversed(quantities(question.text))}
+    years = found.get("years", 0)
+    return replace(topic, down=found.get("money", 0), years=int(years) if 1 <= years <= 50 else None)

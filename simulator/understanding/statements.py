@@ -10,6 +10,7 @@ from simulator.domain.facts import Fact, kind_of
 from simulator.domain.fields import fields
 from simulator.domain.household import Implications
 from simulator.domain.places import KINDS_OF_FIELD
+from simulator.language.quantities import quantities
 from simulator.language.text import fold
 from simulator.understanding.moves import Drop, Locate, Move, Tell, Unsearchable, Want, Withdraw
 from simulator.understanding.tagging import OTHER, Mark, Tagging
@@ -62,7 +63,9 @@ def with_both_sizes(tagging: Tagging, rules: Implications) -> tuple[Mark, ...]:
 def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
     found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
     found = list(zip((mark for mark, _ in found), with_one_ceiling([c for _, c in found]), strict=True))
-    # A bare field says nothing beside the same field with a value.
+    # A bare field says nothing beside the same field with a value, and nor does a default beside a figure.
+    figured = {c.field for mark, c in found if c.field in values.rules.defaults and quantities(mark.evidence[0].text)}
+    found = [(mark, c) for mark, c in found if c.field not in figured or c.place or quantities(mark.evidence[0].text)]
     valued = {condition.field for _, condition in found if condition.value is not None}
     with_fees = any("fees" in mark.modifiers for mark in marks)
     together: dict[object, list[tuple[Mark, Condition]]] = {}

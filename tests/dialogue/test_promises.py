@@ -152,15 +152,15 @@ def steps_where(conversations, applies):
 def test_every_move_is_served_or_the_agent_says_that_it_is_not(conversations):
     refusals = {"no_homes_yet", "no_such_home", "one_at_a_time", "view_later"}
     served_by = {
-        "ask": (acts.Answer, acts.Describe, acts.Rate, acts.Areas, "depends", "passed_on", "need_workplace", "no_journey", "journey", "no_rate", "no_advice"),
-        "compare": (acts.Compare, acts.Answer, "need_workplace"),
+        "ask": (acts.Answer, acts.WillCheck, acts.Describe, acts.Rate, acts.Areas, "depends", "passed_on", "need_workplace", "no_journey", "journey", "no_rate", "no_advice"),
+        "compare": (acts.Compare, acts.WillCheck, acts.Answer, "need_workplace"),
         "keep": ("kept", acts.Booked, "chosen"),
         "reject": ("ruled_out",),
         "view": (acts.Booked,),
-        "choose": ("chosen", "already_chosen"),
+        "choose": ("chosen", "already_chosen", "kept"),
         "explain": (acts.Explain, "cannot_explain"),
         "summary": (acts.Summary, "summary_empty"),
-        "check": ("passed_on",),
+        "check": ("passed_on", acts.WillCheck),
         "help": ("help", "help_with_homes"),
     }  # fmt: skip
     for step in steps_where(conversations, lambda step: not step.went_back):
@@ -294,7 +294,7 @@ def test_what_it_says_of_a_home_is_in_the_listing_or_is_written_down(conversatio
             assert all(figure(demo, step.after, demo.home(home), answer.topic) is not None for home in answer.stated)
             for home in {*answer.homes} - {*answer.stated}:
                 assert any(check.home == home for check in step.after.to_check)
-                assert answer.topic.words in step.turn.reply
+                assert any(home in check.homes and check.topic == answer.topic for check in step.did(acts.WillCheck))
 
 
 def test_no_question_is_asked_three_times(conversations):

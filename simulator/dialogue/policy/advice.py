@@ -27,7 +27,8 @@ def explain(draft: Draft, request: Request) -> None:
         if key in subjects and (in_japan or not subjects[key].japan or subjects[key].elsewhere)
     ]
     draft.do(*map(Explain, known))
-    if not known:
+    # What no model took for a request is, beside one that it did, likelier a figure of speech than a matter for the staff.
+    if not known and (request.score > 0 or not (draft.acts or draft.should_present or draft.state.pending)):
         draft.record(ToCheck(next(iter(draft.state.focus), None), request.span.text.strip()))
         draft.do(Remark("varies_locally" if subjects else "cannot_explain", request.span.text))
 
@@ -46,7 +47,9 @@ def advise(draft: Draft, request: Request) -> None:
     ]
     journey = [topic.place for topic in request.topics if topic.field in _JOURNEYS and topic.place]
     draft.do(*(Remark("unknown_place", name) for name in unknown[:1]))
-    is_between_two = len(places) == 2 and (request.act == "ask" or not fields.isdisjoint(("nearest_station", "station_walk")))
+    is_between_two = len(places) == 2 and (
+        request.act == "ask" or not fields.isdisjoint(("nearest_station", "station_walk"))
+    )
     if is_between_two or (places and fields & {*_JOURNEYS}):
         _journeys(draft, [str(place.value) for place in places], journey)
         needs = [need for need in needs if need.field not in _JOURNEYS]
@@ -70,11 +73,12 @@ def advise(draft: Draft, request: Request) -> None:
 
 def afford(draft: Draft, request: Request) -> None:
     """Where they have told their income, the proposal that follows is the answer."""
-    buying = "buy" in map(tenure_of, draft.state.conditions)
+    buying = any(tenure_of(entry.condition) == "buy" for entry in draft.state.entries if entry.status != "rejected")
     draft.do(Remark("afford_price" if buying else "afford_rent"))
     suggested = [
         e.condition for e in draft.state.entries if e.facts and e.condition.field == "rent" and e.condition.value
     ]
+    suggested = [] if buying else suggested
     if suggested and not any(entry.condition in suggested for entry in draft.state.pending):
         draft.do(Remark("afford_yours", conditions=tuple(suggested[-1:])))
     elif not suggested:

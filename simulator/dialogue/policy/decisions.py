@@ -14,9 +14,9 @@ from simulator.understanding.moves import Pointer, Request
 
 
 def keep(draft: Draft, request: Request) -> None:
-    if request.act == "like" and not (request.pointers or draft.state.focus or len(draft.state.presented) == 1):
+    if request.act == "like" and not (request.pointers or len(draft.state.focus) == 1):
         # Praise of no home in particular.
-        if draft.state.presented:
+        if draft.state.presented and not draft.has_doubts:
             draft.do(Remark("glad"))
         return
     if homes := targets(draft, request):
@@ -24,7 +24,7 @@ def keep(draft: Draft, request: Request) -> None:
         draft.record(*(Judged(home, "kept") for home in new))
         if new or request.act == "keep":
             draft.do(Remark("kept", homes=new if request.act == "like" else homes))
-        if not draft.acts:
+        if not draft.acts and not draft.has_doubts:
             draft.do(Remark("glad"))
 
 
@@ -52,15 +52,15 @@ def view(draft: Draft, request: Request) -> None:
     day = request.date or next(
         (v.date for v in reversed(state.viewings) if v.date and (v.home in homes or not asked_day)), None
     )
-    viewings = tuple(
-        Viewing(home, day, request.span.text.strip(), request.remote or (home in booked and booked[home].remote))
-        for home in homes
-    )
+    remote = request.remote or any(booked[home].remote for home in homes if home in booked)
+    viewings = tuple(Viewing(home, day, request.span.text.strip(), remote, request.time) for home in homes)
     draft.record(*viewings, *(Judged(home, "kept") for home in homes if home not in state.shortlist))
     rebooked = [act for act in draft.acts if isinstance(act, Booked) and {v.home for v in act.viewings} <= {*homes}]
-    draft.acts = [act for act in draft.acts if act not in rebooked and not _is_implied_by(act, homes)]
+    draft.acts = [
+        act for act in draft.acts if act not in (*rebooked, Remark("staff_confirm")) and not _is_implied_by(act, homes)
+    ]
     draft.do(Booked(viewings))
-    if day or asked_day:
+    if day or asked_day or request.time:
         draft.question = None if draft.question and draft.question.question.kind == "day" else draft.question
         draft.do(Remark("staff_confirm"))
     else:
@@ -73,7 +73,8 @@ def choose(draft: Draft, request: Request) -> None:
         return
     homes, question = targets(draft, request), draft.before.question
     if len(homes) > 1:
-        ask_or_defer(draft, Question("which", request=request, raised=draft.state.turn), request)
+        # Nobody takes two homes.
+        keep(draft, replace(request, act="keep"))
     elif homes == (draft.state.chosen,):
         draft.do(Remark("already_chosen", homes=homes))
     elif homes:
@@ -110,7 +111,7 @@ def invite_next_step(draft: Draft, requests: Sequence[Request]) -> None:
     state, acts = draft.state, {request.act for request in requests} - {"thanks", "joy", "greeting"}
     if draft.ledger.search_changed or draft.should_present or state.pending or state.chosen:
         return
-    if acts == {"like"} and state.presented and not state.focus:
+    if acts == {"like"} and state.presented and len(state.focus) != 1 and not requests[0].pointers:
         draft.ask(Question("which", request=next(r for r in requests if r.act == "like"), raised=state.turn))
     elif acts <= {"like", "reject"} and "like" in acts and state.focus and not state.viewings:
         _ask_once(draft, Question("see", homes=state.focus))

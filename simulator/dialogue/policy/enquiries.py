@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from simulator.dialogue import pointing
-from simulator.dialogue.acts import Answer, Describe, Remark
+from simulator.dialogue.acts import Answer, Describe, Remark, WillCheck
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed, Noted, Question, ToCheck
 from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
@@ -13,6 +13,7 @@ from simulator.dialogue.policy import advice
 from simulator.dialogue.policy.targets import targets
 from simulator.dialogue.tracker.conditions import propose
 from simulator.understanding.moves import Request, Topic
+from simulator.understanding.tagging import OTHER
 
 
 def describe(draft: Draft, request: Request) -> None:
@@ -36,38 +37,48 @@ def answer(draft: Draft, request: Request) -> None:
         )
     elif not draft.state.known_homes:
         _before_any_homes(draft, request)
-    elif not (topics := request.topics or (draft.state.enquired if request.pointers else ())):
-        (describe if request.pointers else check)(draft, request)
+    elif not (topics := request.topics or draft.state.enquired):
+        describe(draft, request)
+    elif request.subjects and not request.pointers and all(topic.field == OTHER for topic in topics):
+        advice.explain(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
         tell(draft, homes, topics, request.span.text if request.topics else "")
 
 
 def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question: str) -> None:
     """`question` is the customer's words for all the topics, which the staff are given."""
-    for topic in topics:
-        if (
-            subject_of(topic) == "commute"
-            and topic.field == "commute"
-            and not destinations(draft.state, topic)
-            and not topic.detail
-        ):
+    for topic in {_answered_alike(topic): topic for topic in topics}.values():
+        if topic.field == "commute" and not destinations(draft.state, topic) and not topic.detail:
             draft.do(Remark("need_workplace"))
             draft.ask(Question("topic", "work", raised=draft.state.turn))
             continue
         stated = tuple(
             home for home in homes if is_stated(draft.listings, draft.state, draft.listings.home(home), topic)
         )
-        draft.do(Answer(homes, topic, stated))
-        open_ = [home for home in homes if home not in stated or _leaves_detail(draft, home, topic)]
-        draft.record(*(ToCheck(home, question.strip() or topic.words) for home in open_))
-        if open_:
-            draft.do(Remark("will_check", topic.words, homes=tuple(open_)))
+        unanswered = tuple(home for home in homes if home not in stated or _leaves_detail(draft, home, topic))
+        # A figure says nothing of a detail: the floor area is no answer to how wide the doors are.
+        if not topic.detail or subject_of(topic) in ("feature", "upfront_cost", "rent", "fee", "commute"):
+            draft.do(Answer(homes, topic, stated))
+        if unanswered:
+            draft.record(*(ToCheck(home, question.strip() or topic.words) for home in unanswered))
+            draft.do(WillCheck(unanswered, topic, question if len(topics) == 1 else ""))
 
 
 def check(draft: Draft, request: Request) -> None:
     homes = pointing.meant(draft.ledger, request.pointers) or draft.state.focus
     draft.record(*(ToCheck(home, request.span.text.strip()) for home in homes or [None]))
-    draft.do(Remark("passed_on"))
+    if not any(isinstance(act, WillCheck) for act in draft.acts):
+        draft.do(Remark("passed_on"))
+
+
+def _answered_alike(topic: Topic) -> object:
+    subject = subject_of(topic)
+    same = {"fee": "rent", "storeys": "room_placement"}.get(subject, subject)
+    return (
+        topic
+        if topic.detail or subject in ("feature", OTHER)
+        else (same, topic.place, topic.value in ("no_deposit", "no_key_money") and topic.value)
+    )
 
 
 def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:

@@ -6,7 +6,8 @@ from msgspec.structs import replace
 
 from simulator.dialogue.acts import Remark
 from simulator.dialogue.draft import Draft
-from simulator.dialogue.events import Question
+from simulator.dialogue.events import Discussed, Question
+from simulator.dialogue.pointing import meant
 from simulator.dialogue.tracker import Tracked
 from simulator.understanding.moves import Move, Point, Pointer, Reply, Request, Shift
 from simulator.understanding.tagging import Act
@@ -67,6 +68,13 @@ def _pointing(draft: Draft, question: Question | None, point: Point, moves: list
         return [replace(question.request, pointers=point.pointers)]
     if question and question.kind in ("see", "apply"):
         return [Request("view" if question.kind == "see" else "choose", point.pointers, span=point.span, score=0)]
+    if not all(
+        isinstance(move, Reply | Point) or (isinstance(move, Request) and move.act in _ASIDES) for move in moves
+    ):
+        # It only says which home a remark is about.
+        if homes := meant(draft.ledger, point.pointers):
+            draft.record(Discussed(homes))
+        return []
     if any(isinstance(move, Reply) and move.yes for move in moves):
         return [Request("like", point.pointers, span=point.span)]
     # "And the third?" asks the last question again.
@@ -78,7 +86,12 @@ def _in_context(question: Question | None, request: Request) -> Request:
     if question is None:
         return request
     if question.request and request.pointers and request.act in ("details", "like", "choose", question.request.act):
-        return replace(question.request, pointers=request.pointers, date=request.date or question.request.date)
+        return replace(
+            question.request,
+            pointers=request.pointers,
+            date=request.date or question.request.date,
+            time=request.time or question.request.time,
+        )
     asked_about = {"see": "view", "day": "view", "apply": "choose"}.get(question.kind)
     if request.act == asked_about and not request.pointers:
         return replace(request, pointers=tuple(Pointer("", home=home) for home in question.homes))

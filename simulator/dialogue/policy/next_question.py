@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from msgspec.structs import replace
 
 from simulator.dialogue import pointing
-from simulator.dialogue.acts import Ask, Count, Infer, Remark
+from simulator.dialogue.acts import Ask, Count, Infer, Remark, homes_in
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Noted, Question
 from simulator.dialogue.policy import offers
@@ -45,7 +45,7 @@ def lead(draft: Draft, *, answered: bool) -> None:
         _choose(draft, count, answered)
     if ledger.search_changed and count and draft.state.presented_for != draft.state.search:
         before = ledger.matches.count(ledger.before)
-        if count != before:
+        if count != before and not any(map(homes_in, draft.acts)):
             draft.do(Count(count, ledger.matches.results(draft.state).sure, count > before))
 
 
@@ -67,7 +67,7 @@ def _choose(draft: Draft, count: int, answered: bool) -> None:
         return
     if state.presented:
         is_spent = not pointing.on_show(ledger) and state.rejected != draft.before.rejected
-        if is_spent or (state.presented_for != state.search and not draft.should_present and not state.chosen):
+        if is_spent or _needs_a_new_list(draft):
             offers.present(draft)
     elif not any(draft.ask(Question("topic", name)) for name in _worth_asking(draft, count)):
         if any(c.field in ("rent", "price") and c.value for c in state.conditions) or count <= offers.PRESENTED:
@@ -76,11 +76,24 @@ def _choose(draft: Draft, count: int, answered: bool) -> None:
             draft.do(Remark("whenever"))
 
 
+def _needs_a_new_list(draft: Draft) -> bool:
+    """One who is busy with a home that still fits is not handed others, which would take its number."""
+    state, question = draft.state, draft.before.question
+    is_news = draft.ledger.search_changed or (question is not None and question.kind in ("proposal", "change", "topic"))
+    musts = [condition for condition in state.conditions if condition.strength == "must" and not condition.group]
+    spoken_of = [
+        draft.listings.home(home) for act in draft.acts for home in homes_in(act) if home not in state.rejected
+    ]
+    is_busy = spoken_of and all(draft.listings.meets(home, c) is not False for home in spoken_of for c in musts)
+    return state.presented_for != state.search and is_news and not (is_busy or draft.should_present or state.chosen)
+
+
 def _may_come_again(draft: Draft, question: Question) -> bool:
     if question.kind == "change":
         return bool(question.raised) and all(old in draft.state.conditions for old, _ in question.changes)
     # After the homes, or anything that moves the search on, the old question would only be in the way.
-    is_quiet = not draft.ledger.search_changed and not draft.should_present and not draft.state.presented
+    has_told = (draft.state.entries, draft.state.facts) != (draft.before.entries, draft.before.facts)
+    is_quiet = not has_told and not draft.should_present and not draft.state.presented
     return is_quiet and question.topic is not None and not _is_known(draft.state, question.topic)
 
 
@@ -88,7 +101,8 @@ def _propose(draft: Draft) -> bool:
     """Everything that has been inferred goes into one question, the household first."""
     pending = sorted(draft.state.pending, key=lambda entry: entry.condition.field != "floor_plan")
     inferred = [entry for entry in pending if entry.facts] or pending
-    if not inferred:
+    # With homes to look at, a proposal that has been passed over once is not put again.
+    if not inferred or (draft.state.presented and all(_times_proposed(draft.state, entry) for entry in inferred)):
         return False
     ask = with_reasons(
         draft.state, Ask(Question("proposal", conditions=tuple(e.condition for e in inferred[:_MOST_ITEMS])))
@@ -145,16 +159,16 @@ def _worth_asking(draft: Draft, count: int) -> list[str]:
     }
     # No home is shown unasked before the budget is known, however few are left.
     needed = [name for name in leads if leads[name] in ("rent", "price") and count > offers.PRESENTED]
-    return sorted(
-        (name for name in worth if worth[name] >= _WORTH_ASKING or name in needed), key=lambda name: -worth[name]
-    )
+    # Anything else that was passed over once is let go.
+    fresh = [name for name in worth if worth[name] >= _WORTH_ASKING and Question("topic", name).key not in state.asked]
+    return sorted(dict.fromkeys([*fresh, *needed]), key=lambda name: -worth[name])
 
 
 def _chance(state: State, topic: Enquiry) -> float:
     wanted = [entry.condition for entry in state.entries if entry.status != "rejected" and entry.condition.op != "!="]
     known = {name for c in wanted for name in (c.field, f"{c.field}={c.value}")} | {fact.kind for fact in state.facts}
     known |= {"family"} if any((fact.people or 0) > 2 for fact in state.facts) else set()
-    known |= {f"asked {key[1]}" for key in state.asked}
+    known |= {f"asked {name}" for name in (*state.closed, *(key[1] for key in state.asked))}
     return next((chance for name, chance in reversed(topic.given.items()) if name in known), topic.chance)
 
 

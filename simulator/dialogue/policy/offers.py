@@ -1,5 +1,7 @@
 """Presenting homes, and the way out when there are none."""
 
+from msgspec.structs import replace
+
 from simulator.dialogue.acts import Ask, Present, Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Arranged, Paged, Presented, Question
@@ -61,7 +63,8 @@ def present(draft: Draft) -> None:
         draft.do(Present(homes, results.count, results.sure, "again" if homes == state.presented else "more"))
     else:
         draft.do(Present(homes, results.count, results.sure, "ordered" if order else "like" if like else "best", order))
-    if not state.pending:
+    if all(entry in draft.before.pending for entry in state.pending):
+        draft.record(*(replace(entry, set_aside=True) for entry in state.pending))
         draft.ask(Question("list", homes=homes))
 
 

@@ -1,6 +1,7 @@
 """What the customer asks beside the search: why, help, a summary."""
 
 from collections import Counter
+from statistics import median
 
 from simulator.conditions import Condition
 from simulator.dialogue import pointing
@@ -98,5 +99,5 @@ def example(draft: Draft, question: Question) -> list[Remark]:
     places = Counter(
         place.en for home in homes if (place := home.area or (home.access[0].station if home.access else None))
     )
-    amount = Condition("rent", "<=", float(f"{max(costs, default=100_000):.2g}"))
+    amount = Condition("rent", "<=", float(f"{median(costs or [100_000]):.2g}"))
     return [Remark("example", question.topic, (amount,), places=tuple(name for name, _ in places.most_common(1)))]

@@ -22,7 +22,9 @@ def targets(draft: Draft, request: Request, *, or_all: bool = False) -> tuple[in
     else:
         if request.pointers:
             draft.do(Remark("no_such_home"))
-        ask_or_defer(draft, Question("which", request=request, raised=draft.state.turn), request)
+        asked = draft.before.question
+        raised = asked.raised if asked and asked.kind == "which" else draft.state.turn
+        ask_or_defer(draft, Question("which", request=request, raised=raised), request)
     return homes
 
 

@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterator, Sequence
 from simulator.conditions import Condition
 from simulator.dialogue.acts import Act, Ask, Changed, Present, Remark
 from simulator.dialogue.draft import Draft, Ledger
-from simulator.dialogue.events import Restarted
+from simulator.dialogue.events import Closed, Restarted
 from simulator.dialogue.policy import (
     advice,
     comparison,
@@ -55,6 +55,8 @@ _FEELINGS = ("sorrow", "worry", "joy", "complaint", "foreign")
 _QUESTIONS = ("ask", "compare", "explain", "why", "check", "recommend", "more", "details", "advice", "afford")
 #: These are answered only where the turn holds nothing else.
 _PLEASANTRIES = ("thanks", "greeting", "smalltalk")
+#: A reply to any other topic that says nothing of homes is taken as having no view on it.
+_ESSENTIAL = ("household", "people", "rent", "price", "terms", "workplace", "near", "change", "loosen")
 
 
 def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
@@ -69,7 +71,8 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
         draft.do(Remark("undone"))
     draft.do(*_changes(ledger))
     # Beside anything else that is said, these say nothing.
-    draft.do(*(notice for notice in ledger.notices if notice not in (Remark("i_see"), Remark("no_problem"))))
+    idle = ("i_see", "no_problem", "known" if ledger.search_changed else "")
+    draft.do(*(notice for notice in ledger.notices if not (isinstance(notice, Remark) and notice.key in idle)))
     requests = requests_made(draft, tracked)
     draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
     for request in requests:
@@ -153,6 +156,9 @@ def _acknowledgement(draft: Draft, tracked: Tracked) -> Sequence[Act]:
         return [Remark("take_your_time")]
     if tracked.moves:
         return [Remark("go_ahead" if question.kind == "topic" else "i_see")]
-    return (
-        [Remark("missed"), *side_requests.example(draft, question)] if question.kind == "topic" else [Remark("i_see")]
-    )
+    if not question.topic:
+        return [Remark("i_see")]
+    if not draft.state.may_ask(question) or question.topic not in _ESSENTIAL:
+        draft.record(Closed(question.topic))
+        return [Remark("i_see")]
+    return [Remark("missed"), *side_requests.example(draft, question)]

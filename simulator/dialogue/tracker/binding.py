@@ -1,6 +1,7 @@
 """Binding numbers, places and dates that stand alone to what is under discussion."""
 
 from collections.abc import Iterator, Sequence
+from datetime import date
 
 from msgspec.structs import replace
 
@@ -11,11 +12,13 @@ from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker.replacement import WHERE
 from simulator.domain.facts import Fact
 from simulator.domain.household import implications
+from simulator.language.dates import read_date, read_time
 from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want, Withdraw
-from simulator.understanding.tagging import NUMBER
+from simulator.understanding.tagging import NUMBER, Chunk
 
 _LARGEST_COUNT = 12
 _CLEAR_REPLY = 0.7
+_LONG_WALK = 20
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
 
@@ -31,6 +34,8 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
+    if state.question and state.question.kind == "day" and all(isinstance(move, Reply) for move in moves):
+        moves += _day_given(ledger.utterance)
     return [found for move in moves for found in _bind(state, move)]
 
 
@@ -39,7 +44,9 @@ def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
     if not (state.question and state.question.kind in ("apply", "restart", "change")):
         return len(moves) == 1 or reply.score >= _CLEAR_REPLY
     # What is drastic needs a yes with words of its own: "show me homes" does not agree to a higher rent.
-    requested = sum(len(move.span.text) for move in moves if isinstance(move, Request) and move.act not in _ECHOES_OF_AN_ANSWER)
+    requested = sum(
+        len(move.span.text) for move in moves if isinstance(move, Request) and move.act not in _ECHOES_OF_AN_ANSWER
+    )
     return reply.score >= _CLEAR_REPLY and not (reply.yes and requested >= len(reply.span.text.strip(" .。!！?？")))
 
 
@@ -59,15 +66,26 @@ def _bind(state: State, move: Move) -> Iterator[Move]:
             yield replace(move, field=latest.field)
         case Want() if question and question.kind == "day" and move.conditions[0].field == "available_date":
             day = move.conditions[0].value
-            yield Request("view", date=str(day) if day else None, span=move.span, score=move.score)
+            yield Request("view", date=str(day) if day else None, time=read_time(move.span.text), span=move.span)
         case Want() if question and question.topic in ("workplace", "work") and _names_a_place(move.conditions[0]):
             yield from (_workplace(move, str(condition.value)) for condition in move.conditions)
         case Want() if question and question.topic == "near" and _names_a_place(move.conditions[0]):
             yield replace(move, conditions=tuple(c.but(field="distance_to_place") for c in move.conditions))
+        case Want() if _is_the_commute(state, move):
+            yield replace(move, conditions=(move.conditions[0].but(field="commute"),))
         case Withdraw() if question and question.kind == "day" and move.field == "available_date":
             return
         case _:
             yield move
+
+
+def _day_given(words: str) -> list[Request]:
+    day, time = read_date(words, date.today()), read_time(words)
+    return (
+        [Request("view", date=day.isoformat() if day else None, time=time, span=Chunk("", words).whole)]
+        if day or time
+        else []
+    )
 
 
 def _lone_number(ledger: Ledger, figure: Figure) -> Iterator[Move]:
@@ -106,6 +124,15 @@ def _under_discussion(state: State) -> list[Condition]:
 
 def _latest_figure(state: State) -> Condition | None:
     return next((c for c in reversed(state.conditions) if isinstance(c.value, int | float)), None)
+
+
+def _is_the_commute(state: State, want: Want) -> bool:
+    """Minutes in reply to a proposed commute are that commute's, when they are more than anyone walks to a station."""
+    said, proposed = want.conditions[0], [item.field for item in state.question.conditions] if state.question else []
+    is_long = (
+        said.field == "station_walk" and not said.place and isinstance(said.value, int) and said.value >= _LONG_WALK
+    )
+    return is_long and "commute" in proposed and "station_walk" not in proposed
 
 
 def _names_a_place(condition: Condition) -> bool:

@@ -18,6 +18,10 @@ _SURE = 0.6
 
 def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     """Takes what the customer asked for straight into the search."""
+    if any(c.value is None and c.field in fields() and fields()[c.field].kind == "feature" for c in move.conditions):
+        # Something of that kind which is none of the values that listings have.
+        pass_on(ledger, move)
+        return
     wanted = [
         found for said in move.conditions for found in _completed(ledger, said, move, turn) if can_use(ledger, found)
     ]
@@ -28,7 +32,7 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
             propose(ledger, entry)
     elif entries and all((e.condition.meaning, e.condition.group) in _held(ledger) for e in entries):
         before = {condition.meaning for condition in ledger.before.conditions}
-        known = tuple(entry.condition for entry in entries if entry.condition.meaning in before)
+        known = tuple(e.condition for e in entries if e.condition.meaning in before and e.condition.is_complete)
         if known:
             ledger.notices.append(Remark("known", conditions=known))
     else:
@@ -68,6 +72,14 @@ def drop(ledger: Ledger, move: Drop, others: Sequence[Want | Shift | Locate] = (
     covered = [
         e for e in ledger.state.having("stated", "confirmed", "proposed") if covers(move.field, move.value, e.condition)
     ]
+    named = [
+        e
+        for e in covered
+        if fields()[e.condition.field].kind == "feature" and not fields()[e.condition.field].exclusive
+    ]
+    if move.value is None and len(named) > 1:
+        # Only one of them may be meant, so the customer is asked.
+        move = replace(move, score=0)
     restated = [
         c for other in others if isinstance(other, Want) for c in other.conditions if covers(move.field, None, c)
     ]
@@ -89,7 +101,7 @@ def let_go(ledger: Ledger, entry: Noted) -> None:
     ledger.record(Dropped(entry.condition) if entry.status == "stated" else replace(entry, status="rejected"))
 
 
-def pass_on(ledger: Ledger, move: Unsearchable) -> None:
+def pass_on(ledger: Ledger, move: Unsearchable | Want) -> None:
     ledger.record(ToCheck(None, move.span.text))
     ledger.notices.append(Remark("cannot_search", move.span.text))
 

@@ -24,7 +24,8 @@ def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
     state, fact = ledger.state, move.fact
     same = state.facts_of(fact.kind)
     if fact.kind == "workplace":
-        if not fact.place and any(known.place for known in same):
+        mapped = [o for o in turn if isinstance(o, Tell) and o.fact.place and ledger.listings.can_search(o.implied[0])]
+        if (not fact.place and any(known.place for known in same)) or (mapped and move not in mapped):
             return replace(move, implied=())
         is_one_of_several = sum(isinstance(other, Tell) and other.fact.kind == "workplace" for other in turn) > 1
         outdated = [known for known in same if not known.place or not (move.also or is_one_of_several)]
@@ -39,8 +40,11 @@ def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
     if fact.kind == "household" and same and same[0].people:
         if move.also and move.newcomers:
             fact = _resized(same[0], fact, *move.newcomers)
-        elif not fact.people:
+        elif not fact.people or (move.newcomers and fact.people <= same[0].people and not _is_in_question(state)):
+            # To mention some of the family is not to say that the others stay behind.
             fact = same[0]
+        if fact.people != same[0].people and fact.bedrooms == same[0].bedrooms:
+            ledger.notices.append(Remark("household_now", count=fact.people or 0))
     fact = replace(fact, id=same[0].id if same else _new_id(ledger))
     ledger.record(Learnt(fact))
     return replace(move, fact=fact)
@@ -187,6 +191,10 @@ def _drop_groundless(ledger: Ledger) -> None:
         elif entry.condition not in already:
             ledger.offers.append((entry.condition, None))
     ledger.offers = [change for change in dict.fromkeys(ledger.offers) if change[0] not in replaced]
+
+
+def _is_in_question(state: State) -> bool:
+    return state.question is not None and any(item.field == "floor_plan" for item in state.question.conditions)
 
 
 def _resized(known: Fact, told: Fact, people: int, bedrooms: int) -> Fact:

@@ -61,7 +61,7 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         if isinstance(move, Point)
         for pointer in move.pointers
         for number, entry in enumerate(items, 1)
-        if pointer.several in ("all", "both") or pointer.position in (number, number - len(items) - 1)
+        if pointer.several in ("all", "both", "others") or pointer.position in (number, number - len(items) - 1)
     }
     accepted, unspoken = [], []
     for entry in items:
@@ -69,7 +69,7 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         if named := next((move for move in moves if isinstance(move, Want) and _names(move, item)), None):
             ledger.record(Dropped(item))
             accepted.append(replace(entry, condition=item.but(strength=named.conditions[0].strength)))
-        elif picked.get(item):
+        elif picked.get(item) and not any(_refuses(move, item) or _overrules(move, item) for move in moves):
             accepted.append(entry)
         # To pick some items out is to leave the others.
         elif any(picked.values()) or item in picked or any(_refuses(move, item) for move in moves):
@@ -85,6 +85,9 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     elif any(isinstance(move, Request) and move.act == "unsure" for move in moves):
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
         ledger.notices.append(Remark("set_aside"))
+    elif any(isinstance(move, Want | Tell | Drop | Shift | Locate | Point) for move in moves):
+        # They have moved on. Asking again would nag, so what is left ranks homes without narrowing them.
+        ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
     conditions.hold(ledger, accepted, "confirmed")
     if not accepted and len(ledger.state.having("rejected")) > len(ledger.before.having("rejected")):
         ledger.notices.append(Remark("no_problem"))
@@ -133,7 +136,12 @@ def _topic(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool 
     informs = any(isinstance(move, Want | Tell | Shift | Locate) for move in moves)
     waves = any(isinstance(move, Drop | Withdraw) and move.field in topic.fields for move in moves)
     acts = {move.act for move in moves if isinstance(move, Request)}
-    if topic.yes and yes and not informs and not waves:
+    if (
+        topic.yes
+        and yes
+        and not waves
+        and not any(isinstance(m, Want) and m.conditions[0].field in topic.fields for m in moves)
+    ):
         field, _, value = topic.yes.partition("=")
         conditions.state(ledger, Condition(field, value=value))
     elif waves or "unsure" in acts or (yes is False and not informs):

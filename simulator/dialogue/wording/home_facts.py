@@ -5,9 +5,11 @@ from collections.abc import Iterator, Sequence
 from datetime import date
 
 from simulator.conditions import Condition
-from simulator.dialogue.acts import Answer
+from simulator.dialogue.acts import Answer, WillCheck
 from simulator.dialogue.listing_facts import figure, subject_of
+from simulator.dialogue.wording.proposals import shortened
 from simulator.dialogue.wording.voice import Voice
+from simulator.domain.fields import fields
 from simulator.language import formats
 from simulator.language.ja.modifiers import predicate
 from simulator.language.text import printable
@@ -29,6 +31,26 @@ def answer(voice: Voice, act: Answer) -> str:
             _listed(voice, home, topic) if found is None else _figure(voice, home, topic, found, len(homes) > 1)
         )
     return voice.sentences(parts)
+
+
+def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
+    """By the name of each thing asked about or, where no field names it, in the customer's own words."""
+    things = []
+    for check in checks:
+        topic, key = check.topic, f"name {check.topic.field}"
+        name = voice.words.feature(topic.field, topic.value) or (
+            voice.words.field(topic.field).lower() if topic.field in fields() else ""
+        )
+        name = voice.say(key) if key in voice.say and not topic.value else name
+        is_whole = check.question and (voice.language == "ja" or topic.words == check.question)
+        own = shortened(printable(check.question if is_whole else topic.words))
+        things.append(voice.say("quoted", words=name if name and not topic.detail else own))
+    joined = (
+        "".join(dict.fromkeys(things))
+        if voice.language == "ja"
+        else formats.listed(list(dict.fromkeys(things)), "en", either=True)
+    )
+    return voice.say("will_check", home=voice.names(checks[0].homes), things=joined, count=len(checks[0].homes))
 
 
 def _feature(voice: Voice, homes: Sequence[Home], topic: Topic) -> Iterator[str]:
@@ -66,9 +88,10 @@ def _figure(voice: Voice, home: Home, topic: Topic, found: object, briefly: bool
     if subject == "upfront_cost":
         return _move_in(voice, home, name, briefly)
     if subject == "mortgage":
-        loan = mortgage(float(str(found)))
+        loan = mortgage(float(str(found)), down=min(topic.down, float(str(found))), years=topic.years)
         payment = say(
-            "about mortgage",
+            "about mortgage down" if loan.down else "about mortgage",
+            down=money(loan.down),
             home=name,
             value=money(float(f"{loan.monthly:.3g}")),
             years=loan.years,

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from msgspec.structs import replace
+
 from simulator.conditions import Condition
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.domain.facts import Fact
@@ -16,7 +18,7 @@ from simulator.language.quoting import quote_evidence, turn_evidence
 _NECESSITIES = ("rental_conditions", "floor_plan", "parking", "building_facilities", "available_date", "contract_term")
 _ALLOWS = "a place that allows "
 _MOST_REASONS, _LONGEST_QUOTE = 3, 60
-_LONGEST_TURNED = {"en": 55, "ja": 30}
+_LONGEST_TURNED = {"en": 50, "ja": 26}
 
 
 def propose(items: Sequence[Condition], facts: Sequence[Fact], words: ConditionWords) -> str:
@@ -58,12 +60,16 @@ def with_reason(facts: Sequence[Fact], sentence: str, words: ConditionWords) -> 
         return formats.capitalised(sentence)
     # A death or a divorce is not said back to the customer as a reason to rent something.
     is_delicate = any(re.search(say("delicate"), fact.utterance, re.IGNORECASE) for fact in facts)
+    places = [words.place(fact.place, "commute") for fact in facts if fact.place]
+    facts = [
+        replace(fact, place=_together(places, words)) if fact.place and len(places) > 1 else fact for fact in facts
+    ]
     reasons = [_reason(fact, words, may_quote=len(facts) < _MOST_REASONS) for fact in facts]
     if is_delicate or None in reasons or len({*reasons}) > _MOST_REASONS - (words.language == "ja"):
         return say("gently", proposal=sentence)
     clauses = _widest([str(reason) for reason in reasons])
     if words.language == "ja":
-        leading = [re.sub("(?:とのことです)?ので$", "とのこと、", re.sub("ですので$", "ので", c)) for c in clauses[:-1]]
+        leading = [re.sub("(?:とのこと)?(?:です)?ので$", "とのこと、", clause) for clause in clauses[:-1]]
         return say("because", reason="".join([*leading, "また" * bool(leading), clauses[-1]]), proposal=sentence)
     return say("because", reason=formats.listed(clauses, "en"), proposal=sentence)
 
@@ -74,8 +80,7 @@ def wishes(items: Sequence[Condition], words: ConditionWords) -> str:
     for _, run in groupby(items, key=lambda item: (item.field, item.value) if item.field == "commute" else item):
         first, *others = run
         places = [words.place(item.place, "commute") for item in (first, *others) if item.place]
-        both = "と".join(places) if words.language == "ja" else formats.listed(places, "en")
-        phrases.append(words.wish(first.but(place=both) if others else first))
+        phrases.append(words.wish(first.but(place=_together(places, words)) if others else first))
     if words.language == "ja":
         return "、".join([*map(joining, phrases[:-1]), phrases[-1]])
     merged: list[str] = []
@@ -83,6 +88,10 @@ def wishes(items: Sequence[Condition], words: ConditionWords) -> str:
         texts = [text.removeprefix(_ALLOWS) for text in group]
         merged += [_ALLOWS + formats.listed(texts, "en")] if is_allowance else texts
     return formats.listed(merged, "en")
+
+
+def _together(names: Sequence[str], words: ConditionWords) -> str:
+    return "と".join(names) if words.language == "ja" else formats.listed(names, "en")
 
 
 def _widest(phrases: Sequence[str]) -> list[str]:

@@ -7,7 +7,7 @@ from typing import assert_never
 
 from simulator.conditions import Condition
 from simulator.dialogue import acts
-from simulator.dialogue.acts import Act
+from simulator.dialogue.acts import Act, homes_in
 from simulator.dialogue.events import Change, Viewing
 from simulator.dialogue.state import State
 from simulator.dialogue.topics import topics
@@ -35,7 +35,17 @@ class Wording:
 
     def reply(self, said: Sequence[Act]) -> tuple[str, str]:
         """The reply, and its last sentence, which the customer's next words are read against."""
-        reply = self._voice.sentences(map(self._act, _merged_checks(said)))
+        checks = [act for act in said if isinstance(act, acts.WillCheck)]
+        # What is left open is said once for the same homes, after the last of it.
+        merged = [
+            act for act in said if act not in checks or act == [c for c in checks if c.homes == homes_in(act)][-1]
+        ]
+        reply = self._voice.sentences(
+            home_facts.will_check(self._voice, [c for c in checks if c.homes == act.homes])
+            if isinstance(act, acts.WillCheck)
+            else self._act(act)
+            for act in merged
+        )
         return reply, _LAST_SENTENCE.split(reply)[-1]
 
     def _act(self, act: Act) -> str:
@@ -58,6 +68,8 @@ class Wording:
                 return details[0] if len(details) == 1 else "\n" + "\n".join(details) + "\n"
             case acts.Answer():
                 return home_facts.answer(voice, act)
+            case acts.WillCheck():
+                return home_facts.will_check(voice, [act])
             case acts.Compare():
                 return judgements.compare(voice, act)
             case acts.Assess():
@@ -112,10 +124,6 @@ class Wording:
             places = [words.place(name) for name, _ in known.most_common(3)]
         elif act.key == "chosen":
             text = voice.homes.outline(voice.listings.home(act.homes[0]))
-        elif act.key == "will_check":
-            text = self._say("quotes_joint").join(
-                proposals.shortened(printable(part)) for part in act.words.split("\n")
-            )
         return self._say(
             act.key,
             words=text,
@@ -128,7 +136,7 @@ class Wording:
 
     def _changed(self, act: acts.Changed) -> str:
         # What still lacks its figure is asked about next, and that says enough.
-        added = [c for c in act.added if c.value is not None or c.field in ("rent", "price", "floor_area")]
+        added = [c for c in act.added if c.value is not None or c.with_fees]
         parts = [self._say("confirmed")] if act.confirmed or not (added or act.removed) else []
         for key, conditions in (("dropped", act.removed), ("noted", added)):
             parts += [self._say(key, conditions=self._words.describe_all(conditions))] if conditions else []
@@ -186,9 +194,16 @@ class Wording:
 
     def _viewings(self, key: str, viewings: Sequence[Viewing]) -> str:
         parts = []
-        for day, remote in dict.fromkeys((viewing.date, viewing.remote) for viewing in viewings):
-            homes = [viewing.home for viewing in viewings if (viewing.date, viewing.remote) == (day, remote)]
-            when = self._say("on_day", day=formats.day(day, self._language, weekday=True)) if day else ""
+        for day, time, remote in dict.fromkeys((v.date, v.time, v.remote) for v in viewings):
+            homes = [v.home for v in viewings if (v.date, v.time, v.remote) == (day, time, remote)]
+            named = formats.day(day, self._language, weekday=True) if day else ""
+            when = (
+                self._say(
+                    "on_day_at" if time and day else "on_day" if day else "at_time", day=named, time=printable(time)
+                )
+                if day or time
+                else ""
+            )
             kind = self._say("remote_viewing" if remote else "viewing")
             parts.append(self._say(key, home=self._voice.names(homes), when=when, viewing=kind))
         return self._voice.sentences(parts)
@@ -208,18 +223,6 @@ class Wording:
 
     def _round(self, amount: float) -> str:
         return self._words.money(float(f"{amount:.2g}" if amount < 1e5 else f"{amount:.3g}"))
-
-
-def _merged_checks(said: Sequence[Act]) -> list[Act]:
-    """Everything that the listings of the same homes leave open is said once, after the last of it."""
-    checks = [act for act in said if isinstance(act, acts.Remark) and act.key == "will_check"]
-    merged: list[Act] = []
-    for act in said:
-        if not (isinstance(act, acts.Remark) and act in checks):
-            merged.append(act)
-        elif act == (same := [check for check in checks if check.homes == act.homes])[-1]:
-            merged.append(acts.Remark(act.key, "\n".join(check.words for check in same), homes=act.homes))
-    return merged
 
 
 def _grouped(changes: Sequence[Change]) -> list[tuple[list[Condition], Condition | None]]:

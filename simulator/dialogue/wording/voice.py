@@ -34,4 +34,4 @@ class Voice:
         return "と".join(names) if self.language == "ja" and len(names) == 2 else formats.listed(names, self.language)
 
     def sentences(self, parts: Iterable[str]) -> str:
-        return formats.sentences([formats.capitalised(part) for part in parts], self.language)
+        return formats.sentences([formats.capitalised(part) for part in dict.fromkeys(parts)], self.language)

@@ -12,7 +12,7 @@ from simulator.understanding.values.bounds import bounded, plain, times
 from simulator.understanding.values.evidence import Evidence
 
 _TIMES_A_MONTH = {"hour": 160, "day": 21, "week": 52 / 12, "year": 1 / 12}
-_NEGATIVE = re.compile(r"n't|\b(?:no|not|nothing|too|out|if)\b|struggl|stretch|ない|ません|無理|厳し|きつ|嫌|困")
+_AT_LEAST = re.compile(r"at least|min|from|upward|or (?:more|above|over)|\+|以上(?![はだ])|から|最低|少なくとも|下限")
 _INCOME = re.compile(
     r"earn|\bmak(?:e|ing)|salary|income|take.home|bring (?:in|home)|paid|pension|stipend|wage|allowance|\bget\b|\bon\b"
     r"|手取|収|給|年金|年俸|仕送|稼"
@@ -52,8 +52,8 @@ class BudgetReader:
         is_price = amount.high > (3_000_000 if currency == "JPY" else 40_000) and not amount.period
         if amount.period in ("week", "year"):
             amount = times(amount, _TIMES_A_MONTH[amount.period], digits=0)
-        # "Anything over 90k is out" is a ceiling.
-        if amount.bound == ">=" and _NEGATIVE.search(evidence.clause):
+        # People name a sum "over" which they would be unhappy. A floor is said in other words.
+        if amount.bound == ">=" and not _AT_LEAST.search(evidence.clause):
             amount = amount._replace(bound="<=")
         return bounded(bare.but(field="price" if is_price else "rent", currency=currency), [amount], "<=")
 
@@ -80,6 +80,9 @@ def with_one_ceiling(conditions: Sequence[Condition]) -> list[Condition]:
     """Of two budgets in one breath, the higher is the limit and the lower the wish."""
     amounts = [c for c in conditions if c.currency and c.op == "<=" and not c.implicit and c.value]
     if len({(c.field, c.value) for c in amounts}) != 2 or amounts[0].field != amounts[-1].field:
+        return list(conditions)
+    if max(float(str(c.value)) for c in amounts) > 2 * min(float(str(c.value)) for c in amounts):
+        # Too far apart to be a wish and a limit: the later corrects the earlier.
         return list(conditions)
     highest = max(amounts, key=lambda condition: float(str(condition.value))).value
     return [c.but(strength="must" if c.value == highest else "nice") if c in amounts else c for c in conditions]

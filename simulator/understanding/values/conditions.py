@@ -50,6 +50,14 @@ class ValueReader:
     def known_places(self, mark: Mark) -> list[str]:
         return self.places_in(self._evidence(mark).words, mark.field) if mark.field in KINDS_OF_FIELD else []
 
+    def named_value(self, mark: Mark) -> str | None:
+        """The model's or, where it gives none, the one whose name is in the evidence."""
+        if mark.value and not mark.value[0].isdigit():
+            return mark.value
+        field, words = fields().get(mark.field), fold(self._evidence(mark).words)
+        names = {name: key for key, value in (field.values.items() if field else ()) for name in (value.en, value.ja)}
+        return next((names[name] for name in sorted(names, key=len, reverse=True) if fold(name) in words), None)
+
     def places_in(self, text: str, field: str = "commute") -> list[str]:
         return known_names(text, KINDS_OF_FIELD[field], self.market.places, self.language)
 
@@ -79,7 +87,7 @@ class ValueReader:
         return Evidence(mark, self.chunk, self.marks)
 
     def _named(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        yield bare.but(value=evidence.mark.value or self.rules.defaults.get(bare.field))
+        yield bare.but(value=self.named_value(evidence.mark) or self.rules.defaults.get(bare.field))
 
     def _place(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         surely = not (evidence.mark.value or bare.implicit or bare.field == "distance_to_place")
@@ -164,7 +172,7 @@ class ValueReader:
         elif floors and not bare.implicit and not (named and floors[0].high == 1):
             yield from bounded(bare, floors, "=")
         else:
-            yield bare.but(value=evidence.mark.value if named else None)
+            yield bare.but(value=self.named_value(evidence.mark))
 
 
 _READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condition]]] = {

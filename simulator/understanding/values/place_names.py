@@ -40,7 +40,11 @@ def known_names(
     names = []
     for mention in places.mentioned(text, kinds, typos=typos):
         place, written = mention.place, text[mention.start : mention.end]
-        means_the_city = place.kind == "station" and _THE_CITY.match(text, mention.start)
+        means_the_city = (
+            "station" in (place.kind, kinds[0])
+            and _THE_CITY.fullmatch(written)
+            and _THE_CITY.match(text, mention.start)
+        )
         if _is_whole(mention, text) and not means_the_city:
             own = (
                 alias

@@ -20,7 +20,7 @@ _ORDINALS = {
 }
 _NUMBER_WORDS = {"one": 1, "two": 2, "three": 3, "four": 4, "five": 5}
 _REFERENCE = re.compile(r"(?:\bref(?:erence)?\.?|物件番号) ?(\d{1,9})")
-_DIGIT = re.compile(r"(?<![\d.,])\d{1,9}(?![\da-z]|[.,]\d\d)|(?<=no\.)\d")
+_DIGIT = re.compile(r"(?<![\d.,])\d{1,9}(?![\da-z]|[つ件]だけ|[.,]\d\d)|(?<=no\.)\d")
 _SPELT = re.compile(
     rf"(?:^|(?<=number )|(?<=no\. )|(?<=option )|(?<=and )|(?<=or )|(?<=, ))(?:{'|'.join(_NUMBER_WORDS)})\b(?! with| in| near| at)"
 )

@@ -1,0 +1,70 @@
+"""Tidying the model's clauses, so that each is a whole request and no question in the turn is left without one."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Span
+from simulator.language.sentences import is_question, sentence_spans
+from simulator.understanding.tagging import POINTER, Chunk, Clause, Mark
+
+#: Whatever is named inside one of these is asked about, and never wished for.
+QUESTIONS = ("ask", "details", "compare", "sort", "explain", "advice", "afford", "why", "check")
+ABOUT_HOMES = (
+    "ask", "details", "compare", "recommend", "similar", "like", "reject", "keep", "view", "choose", "cancel", "check",
+    "why",
+)  # fmt: skip
+#: A clause that the model is this unsure of is a stray end of its neighbour.
+_STRAY = 0.5
+#: A question that is shorter, such as "Really?", asks nothing that could be looked up.
+_SHORTEST_QUESTION = 8
+
+
+def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list[Clause]:
+    clauses: list[Clause] = []
+    for clause in found:
+        last = clauses[-1] if clauses and sentence_of(chunk, clauses[-1].span).end > clause.span.start + 1 else None
+        if last and (min(last.score, clause.score) < _STRAY or last.act == clause.act == "view"):
+            best = max(last, clause, key=lambda one: one.score)
+            clauses[-1] = replace(best, span=chunk.span("customer", last.span.start, clause.span.end))
+        else:
+            clauses.append(clause)
+    own = [mark for mark in marks if mark.evidence[0].speaker == "customer"]
+    for mark in own:
+        around = [clause.act for clause in clauses if inside(mark, clause.span)]
+        if mark.mode == "asked" and {*QUESTIONS, "recommend", "similar"}.isdisjoint(around):
+            clauses.append(Clause("ask", sentence_of(chunk, mark.evidence[0]), mark.score))
+        elif mark.field == POINTER and not around and not mark.modifiers:
+            clauses = _taking_in(chunk, clauses, own, mark)
+    for start, end in sentence_spans(chunk.customer):
+        sentence = chunk.span("customer", start, end)
+        is_read = any(inside(m, sentence) for m in own) or any(
+            c.span.start < end and c.span.end > start + 1 for c in clauses
+        )
+        if not is_read and is_question(sentence.text) and len(sentence.text.strip()) >= _SHORTEST_QUESTION:
+            clauses.append(Clause("explain", sentence, 0))
+    return sorted(clauses, key=lambda clause: clause.span.start)
+
+
+def inside(mark: Mark, span: Span) -> bool:
+    """Whether most of it is."""
+    own = mark.evidence[0]
+    return own.speaker == span.speaker and span.start <= (own.start + own.end - 1) / 2 < span.end
+
+
+def sentence_of(chunk: Chunk, span: Span) -> Span:
+    sentences = [(start, end) for start, end in sentence_spans(chunk.customer) if start < span.end and end > span.start]
+    return chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else chunk.whole
+
+
+def _taking_in(chunk: Chunk, clauses: list[Clause], marks: Sequence[Mark], pointer: Mark) -> list[Clause]:
+    """A home that is named just before a request with no home of its own is what that request is about."""
+    named = pointer.evidence[0]
+    for index, clause in enumerate(clauses):
+        between = chunk.span("customer", named.end, clause.span.start)
+        follows = clause.span.start >= named.end and clause.span.start < sentence_of(chunk, named).end
+        is_taken = any(inside(mark, between) or (mark.field == POINTER and inside(mark, clause.span)) for mark in marks)
+        if follows and clause.act in ABOUT_HOMES and not is_taken:
+            widened = replace(clause, span=chunk.span("customer", named.start, clause.span.end))
+            return [*clauses[:index], widened, *clauses[index + 1 :]]
+    return clauses
