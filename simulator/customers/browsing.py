@@ -8,7 +8,7 @@ from typing import Literal
 
 from simulator.customers.impression import Impression
 from simulator.customers.wording import Voice
-from simulator.dialogue.acts import Answer, Compare
+from simulator.dialogue.acts import Answer, Compare, WillCheck
 from simulator.dialogue.events import Question
 
 Step = Literal["ask", "compare", "keep", "view", "choose"]
@@ -30,7 +30,7 @@ class Errand:
         homes = set(self.homes)
         match self.step:
             case "ask":
-                answers = heard.every(Answer)
+                answers: list[Answer | WillCheck] = [*heard.every(Answer), *heard.every(WillCheck)]
                 asked = zip(self.homes, self.phrases, strict=True)
                 return all(any(_answers(act, home, phrase) for act in answers) for home, phrase in asked)
             case "compare":
@@ -49,8 +49,9 @@ class Browsing:
     def __init__(self, voice: Voice, random: Random) -> None:
         #: How many of their requests the agent did not serve, and whether they have a home or a viewing.
         self.unserved, self.is_done = 0, False
-        #: The homes that they know by number.
+        #: The homes that they know by number, and whether the search has changed since those were listed.
         self.listed: Sequence[int] = ()
+        self.is_stale = False
         self._voice, self._random = voice, random
         curiosity = voice.habits.curiosity
         chances: dict[Step, float] = {"ask": curiosity, "compare": curiosity / 2, "keep": curiosity / 2}
@@ -68,10 +69,10 @@ class Browsing:
         self._follow_errand(None if by_user else self._errand, heard)
         if by_user:
             self._errand, self._mistakes, self.is_done = None, [], bool(heard.homes_remarked("chosen"))
-        # A list that was made for other conditions is not worth weighing.
-        is_stale = bool(heard.noted or heard.dropped) and not heard.remarked("same_homes")
-        is_gone = is_stale or heard.remarked("restarted") or heard.remarked("relisted")
+        is_gone = heard.remarked("restarted") or heard.remarked("relisted")
         self.listed = heard.listed or (() if is_gone else self.listed)
+        is_current = bool(heard.listed) or heard.remarked("same_homes")
+        self.is_stale = not is_current and (self.is_stale or bool(heard.noted or heard.dropped))
         if self._errand and not {*self._errand.homes} <= {*self.listed}:
             self._errand = None
 
@@ -164,6 +165,6 @@ def _checks(question: Question, errand: Errand) -> bool:
     return {"apply": "choose", "see": "view"}.get(question.kind) == errand.step and {*question.homes} == {*errand.homes}
 
 
-def _answers(answer: Answer, home: int, phrase: str) -> bool:
+def _answers(answer: Answer | WillCheck, home: int, phrase: str) -> bool:
     field = phrase.removeprefix("ask ")
     return home in answer.homes and answer.topic.field in (("rent", "price") if field == "cost" else (field,))

@@ -155,11 +155,11 @@ class Customer:
 
     def _weigh_homes(self, question: Question | None) -> list[str]:
         homes = self._homes_on_show()
-        if not homes:
-            is_asked = question is not None and question.topic in ("change", "loosen")
-            return (self._bring_up(self._mind.unmet()) if is_asked else []) or [self._voice.say("show")]
         if suitable := [home.id for home in homes if not self._mind.missed_by(home)]:
             return self._browsing.go_on(suitable, question, in_a_hurry=self._turn >= _IMPATIENT + 3)
+        if not homes or self._browsing.is_stale:
+            is_asked = question is not None and question.topic in ("change", "loosen")
+            return (self._bring_up(self._mind.unmet()) if is_asked else []) or [self._voice.say("show")]
         return self._turn_down(homes)
 
     def _homes_on_show(self) -> list[Home]:

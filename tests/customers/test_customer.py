@@ -207,8 +207,14 @@ def test_follows_turns_that_were_made_with_the_mouse(talk):
     assert "¥100,000" in talk(ask("anything_else"), after=None)
 
 
-def test_asks_to_see_homes_again_once_the_search_has_changed(talk, homes):
+def test_stays_with_a_home_that_suits_when_the_search_changes(talk, homes):
     talk(offer(*homes))
+    said = talk(note(PETS)).lower()
+    assert "second one" in said or "number 2" in said
+
+
+def test_asks_to_see_homes_again_once_the_search_has_changed(talk, homes):
+    talk(offer(homes[0]))
     said = talk(note(PETS))
     assert "show me" in said or "see the homes" in said
 
