@@ -2,61 +2,86 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterator
 from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
+from urllib.parse import urlencode
 
-from textual import on, work
+from textual import events, on, work
 from textual.app import App, ComposeResult, SystemCommand
 from textual.binding import Binding, BindingType
 from textual.containers import Container
-from textual.content import Content
 from textual.screen import Screen
 
 from simulator.errors import UserError
 from simulator.language import Language
-from simulator.tui import commands
-from simulator.tui.dialogue import views
+from simulator.tui.dialogue import commands
 from simulator.tui.dialogue.pane import DialoguePane
+from simulator.tui.dialogue.sheets import help_sheet
 from simulator.tui.labels import Labels
 from simulator.tui.launch import Options
 from simulator.tui.themes import DARK, LIGHT
 from simulator.tui.widgets.bars import Hint, KeyBar, TabBar
-from simulator.tui.widgets.sheets import picker
+from simulator.tui.widgets.sheets import Overlay
 
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
     from simulator.saving.saved_conversation import SavedConversation
     from simulator.tui.replay.pane import ReplayPane
 
+#: Browsers keep Ctrl+N and Ctrl+T for themselves, so these are only second keys.
 _KEYS = {
-    "f1": "help", "f2,ctrl+t": "tab", "f3": "profile", "f4": "compare", "f5": "query", "f6": "play", "f7": "step",
-    "f8": "speed", "ctrl+z": "undo", "ctrl+n": "restart", "ctrl+l": "language", "escape": "leave",
+    "f1": "help", "f2,ctrl+t": "tab", "f3": "do('profile')", "f4": "do('compare')", "f5": "do('query')", "f6": "play",
+    "f7": "do('step')", "f8": "do('speed')", "ctrl+g": "do('map')", "ctrl+s": "do('side_by_side')",
+    "ctrl+z": "do('undo')", "ctrl+o,ctrl+n": "do('restart')", "ctrl+l": "language", "escape": "leave",
+    "pageup": "page(-1)", "pagedown": "page(1)", "tab": "focus_next", "shift+tab": "focus_previous",
 }  # fmt: skip
+#: A narrow bar keeps the first ones.
 _HINTS = {
-    "F1": "help", "F2": "tab", "F3": "profile", "F4": "compare", "F5": "query", "^P": "command_palette", "^Z": "undo",
-    "^N": "restart",
+    "F1": "help", "F2": "tab", "F3": "profile", "^P": "command_palette", "^G": "map", "^S": "side_by_side",
+    "^O": "restart", "^Z": "undo", "F4": "compare", "F5": "query",
 }  # fmt: skip
 
 
 class SasshiApp(App[UserError | None]):
     TITLE = "sasshi"
     CSS_PATH = Path(__file__).with_suffix(".tcss")
-    AUTO_FOCUS = "Composer, .sheet"
-    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (110, "-wide")]  # noqa: RUF012
-    BINDINGS: ClassVar[list[BindingType]] = [Binding(keys, action, show=False) for keys, action in _KEYS.items()]
+    AUTO_FOCUS = "Composer"
+    HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (130, "-wide")]  # noqa: RUF012
+    # With priority, they keep their place among keys that come in a burst.
+    BINDINGS: ClassVar[list[BindingType]] = [
+        Binding(keys, action, show=False, priority=True) for keys, action in _KEYS.items()
+    ]
 
     def __init__(self, options: Options) -> None:
         super().__init__()
         self.options = options
-        self.dialogue = DialoguePane(options.language or "en")
+        self.dialogue = pane = DialoguePane(options.language or "en")
         self.replay: ReplayPane | None = None
-        self._tabs, self._keys, self._body = TabBar(), KeyBar(), Container(self.dialogue, id="body")
+        self._tabs, self._keys, self._body = TabBar(), KeyBar(), Container(pane, id="body")
+        self._told_page = ""
+        #: What can be done on the Dialogue tab. The palette lists those that have a `command_` label.
+        self._commands: dict[str, Callable[[], object]] = {
+            "profile": partial(commands.pick_profile, pane),
+            "map": partial(commands.open_map, pane),
+            "side_by_side": pane.open_side_by_side,
+            "handover": partial(commands.open_handover, pane),
+            "model": partial(commands.pick_model, pane),
+            "compare": partial(commands.compare_models, pane),
+            "query": partial(commands.open_query, pane),
+            "undo": partial(pane.take_turn, lambda conversation: conversation.undo()),
+            "restart": partial(commands.restart, pane),
+            "resume": partial(commands.pick_saved, pane, options),
+            "export_html": partial(commands.export, pane, "html"),
+            "export_markdown": partial(commands.export, pane, "markdown"),
+            "export_handover": partial(commands.export, pane, "handover"),
+            "step": partial(commands.step_customer, pane),
+            "speed": pane.customer_bar.change_speed,
+        }
         self.register_theme(DARK)
         self.register_theme(LIGHT)
-        self.theme = DARK.name
+        self.theme = (LIGHT if options.visit.light else DARK).name
 
     @property
     def language(self) -> Language:
@@ -64,7 +89,11 @@ class SasshiApp(App[UserError | None]):
 
     @property
     def labels(self) -> Labels:
-        return Labels("dialogue", self.language)
+        return self.dialogue.labels
+
+    @property
+    def takes_typing(self) -> bool:
+        return self.dialogue.display and (len(self.screen_stack) == 1 or isinstance(self.screen, Overlay))
 
     def compose(self) -> ComposeResult:
         yield from (self._tabs, self._body, self._keys)
@@ -77,6 +106,24 @@ class SasshiApp(App[UserError | None]):
             await self.show_tab("replay")
         self.call_after_refresh(self._load)
 
+    async def on_event(self, event: events.Event) -> None:
+        """Whatever is typed goes to the input, past any panel that has the focus and any sheet that is open."""
+        if isinstance(event, events.AppBlur) and self.is_web:
+            # A page starts out blurred, and an input method needs the input to have the focus before any key.
+            return
+        text = _typed(event)
+        if text is not None and self.takes_typing:
+            await self.close_sheets()
+            self.screen.set_focus(self.dialogue.composer)
+            if text:
+                self.dialogue.composer.type(text)
+                return
+        await super().on_event(event)
+
+    async def close_sheets(self) -> None:
+        while len(self.screen_stack) > 1:
+            await self.pop_screen()
+
     @work(thread=True)
     def _load(self) -> None:
         try:
@@ -87,35 +134,18 @@ class SasshiApp(App[UserError | None]):
             self.call_from_thread(self.engine_loaded, sitting, profile)
 
     def engine_loaded(self, sitting: SavedConversation, profile: Profile | None) -> None:
-        self.begin(sitting)
-        if profile:
-            self.dialogue.customer_bar.seat(profile)
-            self.dialogue.customer_bar.play()
-
-    def begin(self, sitting: SavedConversation) -> None:
-        if sitting.notice:
-            self.notify(sitting.notice, severity="warning", markup=False)
         self.dialogue.begin(sitting)
-
-    def pick(self, title: str, options: Sequence[Content], then: Callable[[int], object]) -> None:
-        self.push_screen(
-            picker(self.labels(title), self.labels("close"), options),
-            lambda index: None if index is None else self.attempt(partial(then, index)),
-        )
-
-    def attempt(self, action: Callable[[], object]) -> None:
-        """Shows a mistake of the user's as a message, where the command line would exit."""
-        try:
-            action()
-        except (UserError, OSError) as error:
-            self.notify(str(error), severity="error", markup=False)
+        if profile:
+            self.dialogue.seat(profile)
+            self.dialogue.customer_bar.play()
 
     async def show_tab(self, tab: str) -> None:
         if tab == "replay" and self.replay is None:
             from simulator.tui.bridge import BridgedReplay
 
-            logs, options = self.options.replay or ((), None)
+            logs, options = self.options.replay or (list(map(Path, self.options.visit.logs)), None)
             self.replay = BridgedReplay(logs, options, self.language)
+            self.replay.may_browse = not self.options.visit.is_guest
             await self._body.mount(self.replay)
         self.dialogue.display = tab == "dialogue"
         if self.replay:
@@ -127,6 +157,13 @@ class SasshiApp(App[UserError | None]):
     @on(DialoguePane.Shown)
     def _follow_dialogue(self) -> None:
         self.refresh_chrome()
+        if self.is_web and self.dialogue.sitting:
+            # The page colours its edges to match, and asks for this conversation if it is reloaded.
+            path = self.dialogue.sitting.journal.path
+            news = urlencode({"background": self.current_theme.background, "conversation": path.stem if path else ""})
+            if news != self._told_page:
+                self._told_page = news
+                self.open_url(f"sasshi:?{news}")
 
     def _follow_replay_keys(self, screen: Screen[object]) -> None:
         if screen.is_active and not self.dialogue.display:
@@ -139,86 +176,70 @@ class SasshiApp(App[UserError | None]):
         )
         if self.replay and self.replay.language != self.language:
             self.replay.set_language(self.language)
-        self._keys.show(self.key_hints(), ("^Q", self.labels("key_quit"), "app.quit"))
+        self._keys.show(self.key_hints(), None if self.is_web else ("^Q", self.labels("key_quit"), "app.quit"))
 
     def key_hints(self) -> list[Hint]:
-        hints = [(key, self.labels(f"key_{action}"), f"app.{action}") for key, action in _HINTS.items()]
         if self.dialogue.display:
-            return hints
+            return [(key, self.labels(f"key_{name}"), f"app.{self._action(name)}") for key, name in _HINTS.items()]
         return [("F2", self.labels("dialogue"), "app.tab")] + [
             (self.get_key_display(binding), binding.description, f"app.simulate_key('{binding.key}')")
-            for node, binding, _, _ in self.screen.active_bindings.values()
+            for node, binding, _, _ in self.screen_stack[0].active_bindings.values()
             if node is self.replay and binding.show
         ]
 
+    def _action(self, name: str) -> str:
+        return f"do('{name}')" if name in self._commands else name
+
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
-        if action in ("help", "tab", "leave"):
-            return len(self.screen_stack) == 1
-        if action in (*_KEYS.values(), "model"):
-            usable_here = self.dialogue.display or action == "language"
-            return len(self.screen_stack) == 1 and self.dialogue.sitting is not None and usable_here
+        is_uncovered, is_loaded = len(self.screen_stack) == 1, self.dialogue.sitting is not None
+        match action:
+            case "help" | "tab":
+                return is_uncovered
+            case "language":
+                return is_uncovered and is_loaded
+            case "do" | "leave" | "page":
+                return is_uncovered and is_loaded and self.dialogue.display
+            case "play":
+                return self.dialogue.display
         return True
 
-    def get_system_commands(self, screen: Screen[object]) -> Iterable[SystemCommand]:
-        return commands.palette(self)
+    def get_system_commands(self, screen: Screen[object]) -> Iterator[SystemCommand]:
+        names = [*self._commands] if self.dialogue.sitting and self.dialogue.display else []
+        for name in [*names, "language", "tab", "help", "toggle_theme", "quit"]:
+            if f"command_{name}" in self.labels:
+                title, _, about = self.labels(f"command_{name}").partition("|")
+                yield SystemCommand(title, about, partial(self.call_later, self.run_action, self._action(name)))
 
     def action_command_palette(self) -> None:
         from textual.command import CommandPalette
 
-        if not isinstance(self.screen, CommandPalette):
+        if len(self.screen_stack) == 1:
             self.push_screen(CommandPalette(placeholder=self.labels("search_commands"), id="--command-palette"))
 
+    def action_do(self, command: str) -> None:
+        self.dialogue.attempt(self._commands[command])
+
     def action_help(self) -> None:
-        self.push_screen(views.help_sheet(self.labels))
+        self.push_screen(help_sheet(self.labels))
 
     async def action_tab(self, tab: str = "") -> None:
         await self.show_tab(tab or ("replay" if self.dialogue.display else "dialogue"))
 
-    def action_profile(self) -> None:
-        self.attempt(partial(commands.pick_profile, self))
-
-    def action_model(self) -> None:
-        commands.pick_model(self)
-
-    def action_compare(self) -> None:
-        self.attempt(self.dialogue.compare_models)
-
-    def action_query(self) -> None:
-        self.dialogue.open_query()
-
     def action_play(self) -> None:
         self.dialogue.customer_bar.toggle()
 
-    def action_step(self) -> None:
-        self.dialogue.customer_bar.pause()
-        self.dialogue.customer_bar.step()
-
-    def action_speed(self) -> None:
-        self.dialogue.customer_bar.change_speed()
-
-    def action_undo(self) -> None:
-        self.dialogue.take_turn(lambda conversation: conversation.undo())
-
-    def action_restart(self) -> None:
-        if self.dialogue.sitting:
-            self.begin(self.dialogue.sitting.anew(self.language))
-
     def action_language(self) -> None:
-        other: Language = "en" if self.language == "ja" else "ja"
-        if any(turn.customer for turn in self.dialogue.conversation.turns) or self.dialogue.customer_bar.display:
-            self.dialogue.take_turn(lambda conversation: conversation.switch_language(other))
-        elif self.dialogue.sitting:
-            self.begin(self.dialogue.sitting.anew(other))
+        commands.switch_language(self.dialogue)
+
+    def action_page(self, step: int) -> None:
+        transcript = self.dialogue.transcript
+        transcript.scroll_relative(y=step * (transcript.size.height - 2), animate=False, immediate=True)
 
     def action_leave(self) -> None:
-        if self.dialogue.display and self.dialogue.sitting:
-            self.dialogue.show()
-            self.dialogue.composer.focus()
+        self.dialogue.show()
+        self.set_focus(self.dialogue.composer)
 
-    def resume(self, name: str) -> None:
-        self.begin(replace(self.options, resume=name, language=None, model=None).begin())
-
-    def toggle_theme(self) -> None:
+    def action_toggle_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name
 
     def _fatal_error(self) -> None:
@@ -226,3 +247,12 @@ class SasshiApp(App[UserError | None]):
         from rich.traceback import Traceback
 
         self.panic(Traceback(show_locals=False))
+
+
+def _typed(event: events.Event) -> str | None:
+    """The text of a key or a paste. Backspace is typing too, and has none."""
+    if isinstance(event, events.Paste) and not event.is_forwarded:
+        return event.text or None
+    if isinstance(event, events.Key) and not event.is_forwarded:
+        return event.character if event.is_printable else "" if event.key == "backspace" else None
+    return None

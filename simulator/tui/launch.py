@@ -6,12 +6,14 @@ import gc
 import os
 import sys
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from simulator.errors import UserError
 from simulator.language import Language
+from simulator.tui.hangup import exit_on_hangup
+from simulator.tui.visit import Visit
 
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
@@ -27,6 +29,7 @@ class Options:
     profile: str | None = None
     #: Logs and their options, to open on the Replay tab.
     replay: tuple[Sequence[Path], Any] | None = None
+    visit: Visit = field(default_factory=Visit)
 
     def begin(self) -> SavedConversation:
         from simulator.saving.saved_conversation import begin_sitting
@@ -53,9 +56,13 @@ def launch(*, tour: bool = False, **options: Any) -> int:
 
     # Most objects are made at start-up and never die. Sweeping them as often as usual would delay replies.
     gc.set_threshold(5_000, 10, 1_000)
-    app = App(Options(**options))
+    visit = Visit.from_environment()
+    if saved := visit.saved_conversation():
+        options |= {"resume": str(saved), "language": None, "model": None}
+    exit_on_hangup()
+    app = App(Options(**options, visit=visit))
     if error := app.run():
         raise error
-    if app.dialogue.saving and app.dialogue.sitting and (trouble := app.dialogue.sitting.save()):
+    if trouble := app.dialogue.save():
         print(trouble, file=sys.stderr)
     return app.return_code or 0

@@ -1,11 +1,11 @@
 """The line that the customer types on."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from typing import ClassVar
 
 from rich.highlighter import Highlighter
 from rich.text import Text
-from textual import events
 from textual.binding import Binding, BindingType
 from textual.widgets import Input
 
@@ -26,13 +26,17 @@ class _Evidence(Highlighter):
 
 
 class Composer(Input):
+    # Textual serves an ordinary binding after the characters that followed it, which scrambles keys that come in a
+    # burst. The app serves these at once, as it does characters.
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "recall(-1)", show=False),
-        Binding("down", "recall(1)", show=False),
+        replace(binding, priority=True)
+        for binding in Binding.make_bindings([*Input.BINDINGS, ("up", "recall(-1)"), ("down", "recall(1)")])
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, send: Callable[[str], bool]) -> None:
+        """`send` says whether it took the line."""
         super().__init__(select_on_focus=False)
+        self._send = send
         self._history: list[str] = []
         self._position = 0
         self._unsent = ""
@@ -58,8 +62,13 @@ class Composer(Input):
         self.value = [*self._history, self._unsent][self._position]
         self.cursor_position = len(self.value)
 
-    def _on_paste(self, event: events.Paste) -> None:
-        # Input would keep only the first line.
-        event.prevent_default()
-        event.stop()
-        self.replace(printable(" ".join(filter(None, event.text.splitlines()))), *self.selection)
+    def type(self, text: str) -> None:
+        """A key, or a paste, whose lines are run together."""
+        self.replace(printable(" ".join(filter(None, text.splitlines()))), *self.selection)
+
+    async def action_submit(self) -> None:
+        if self._send(self.value):
+            self.remember(self.value)
+            self.clear()
+            # Now, rather than on the message that follows, so that one frame paints it all.
+            self.end_preview()

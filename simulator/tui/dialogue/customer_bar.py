@@ -6,16 +6,18 @@ import random
 from typing import TYPE_CHECKING
 
 from textual.content import Content
+from textual.message import Message
 from textual.timer import Timer
 
-from simulator.tui.widgets.canvas import Drawing
+from simulator.tui.widgets.canvas import Drawing, clickable
 from simulator.tui.widgets.styles import MUTED
 from simulator.tui.widgets.wrapping import flow, wrap
 
 if TYPE_CHECKING:
     from simulator.customers.customer import Customer
     from simulator.customers.profile import Profile
-    from simulator.tui.dialogue.pane import DialoguePane
+    from simulator.dialogue.conversation import Conversation
+    from simulator.tui.dialogue.scene import Scene
 
 _SPEEDS = (1, 2, 4, 0.5)
 _SECONDS_A_TURN = 3.0
@@ -23,81 +25,93 @@ _NEED_MARKS = {"held": "✓", "proposed": "?", "hidden": "○"}
 
 
 class CustomerBar(Drawing):
-    def __init__(self, pane: DialoguePane) -> None:
+    auto_links = False
+
+    class Due(Message):
+        """It is time for the customer's next turn."""
+
+    def __init__(self) -> None:
         super().__init__()
         self.display = False
-        self._pane = pane
         self._customer: Customer | None = None
+        self._scene: Scene | None = None
         self._timer: Timer | None = None
         self._speed = 0
 
-    def seat(self, profile: Profile, seed: int | None = None) -> None:
+    @property
+    def playing(self) -> bool:
+        return self._timer is not None
+
+    def seat(self, profile: Profile, conversation: Conversation, seed: int | None = None) -> None:
         from simulator.customers.customer import Customer
 
-        listings = self._pane.conversation.listings
-        self._customer = Customer(
-            profile, self._pane.language, listings, random.randrange(10**6) if seed is None else seed
-        )
-        self.display = True
-        self._pane.show()
+        seed = random.randrange(10**6) if seed is None else seed
+        self._customer, self.display = Customer(profile, conversation.state.language, conversation.listings, seed), True
 
     def dismiss_customer(self) -> None:
         self.pause()
-        self._customer, self.display = None, False
+        self._customer, self.display, self._speed = None, False, 0
 
-    def step(self) -> bool:
-        """Lets the customer take one turn, if there is one and they have more to say."""
-        conversation = self._pane.conversation if self._customer else None
-        if self._customer and conversation and not conversation.state.ended:
-            self._customer.language = self._pane.language
+    def next_words(self, conversation: Conversation) -> str | None:
+        """None if there is no customer, or they have no more to say."""
+        if self._customer and not conversation.state.ended:
+            self._customer.language = conversation.state.language
             if text := self._customer.reply(conversation.turns):
-                self._pane.say(text)
-                return True
+                return text
         self.pause()
-        return False
+        return None
 
-    def overhear(self, text: str) -> None:
+    def overhear(self, conversation: Conversation, text: str) -> None:
         """The user has taken over the keyboard for a turn."""
         if self._customer:
-            self._customer.overhear(self._pane.conversation.turns, text)
+            self._customer.overhear(conversation.turns, text)
 
     def play(self) -> None:
         self.pause()
-        self._timer = self.set_interval(_SECONDS_A_TURN / _SPEEDS[self._speed], self.step)
-        self.step()
+        if self._customer:
+            self._timer = self.set_interval(_SECONDS_A_TURN / _SPEEDS[self._speed], self._tick)
+            self._tick()
+            self._draw_customer()
 
     def pause(self) -> None:
         if self._timer:
             self._timer.stop()
             self._timer = None
-            self.show()
+            self._draw_customer()
 
     def toggle(self) -> None:
-        self.pause() if self._timer else self.play()
+        self.pause() if self.playing else self.play()
 
     def change_speed(self) -> None:
         self._speed = (self._speed + 1) % len(_SPEEDS)
-        self.play() if self._timer else self.show()
+        self.play() if self.playing else self._draw_customer()
 
-    def show(self) -> None:
-        if self._customer is None:
+    def show(self, scene: Scene) -> None:
+        self._scene = scene
+        self._draw_customer()
+
+    def _tick(self) -> None:
+        # They wait while a sheet hides the conversation.
+        if self.screen is self.app.screen:
+            self.post_message(self.Due())
+
+    def _draw_customer(self) -> None:
+        if self._customer is None or self._scene is None:
             return
         from simulator.customers.needs import need_status
 
-        profile, painter, state = self._customer.profile, self._pane.painter, self._pane.conversation.state
-        say = painter.labels
-        self.border_title = Content(profile.title.name(self._pane.language))
-        self.border_subtitle = Content.from_markup(
-            "[@click=app.play]F6 $play[/]  [@click=app.step]F7 $step[/]  [@click=app.speed]F8 $speed[/]",
-            play=say("pause" if self._timer else "play"),
-            step=say("step"),
-            speed=f"{_SPEEDS[self._speed]:g}×",
-        )
-        needs = []
+        profile, painter, say = self._customer.profile, self._scene.painter, self._scene.say
+        keys = {
+            "play": f"F6 {say('pause' if self.playing else 'play')}",
+            "do('step')": f"F7 {say('step')}",
+            "do('speed')": f"F8 {_SPEEDS[self._speed]:g}×",
+        }
+        self.border_title = Content(profile.title.name(say.language))
+        self.border_subtitle = Content("  ").join(clickable(Content(key), f"app.{does}") for does, key in keys.items())
+        needs = [Content.styled(say("hidden_needs"), "bold")]
         for need in profile.needs:
-            status = need_status(need, state)
+            status = need_status(need, self._scene.state)
             text = f"{_NEED_MARKS[status]} {painter.words.describe(need)}"
             needs.append(Content.styled(text, MUTED if status == "hidden" else painter.colour(need.field)))
-        story = Content.styled(profile.story.name(self._pane.language), "italic")
-        listed = [Content.styled(say("hidden_needs"), "bold"), *needs]
-        self.redraw(lambda width: [*wrap(story, width)[: 3 * (self.app.size.height >= 30)], *flow(listed, width)])
+        story = Content.styled(profile.story.name(say.language), "italic")
+        self.redraw(lambda width: [*wrap(story, width) * (self.app.size.height >= 30), *flow(needs, width)])

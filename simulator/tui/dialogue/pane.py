@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import errno
 from collections.abc import Callable
 from functools import partial
 from typing import TYPE_CHECKING
@@ -15,24 +16,28 @@ from textual.widgets import Input, OptionList
 
 from simulator.dialogue.turn import Turn
 from simulator.dialogue.wording.conditions import ConditionWords
-from simulator.dialogue.wording.homes import home_words
 from simulator.errors import UserError
 from simulator.language import Language
-from simulator.tui.dialogue import views
 from simulator.tui.dialogue.composer import Composer
 from simulator.tui.dialogue.customer_bar import CustomerBar
-from simulator.tui.dialogue.panels import ConditionsPanel, HomesPanel, TurnPanel
+from simulator.tui.dialogue.findings import Findings
+from simulator.tui.dialogue.home_sheets import home_requests, home_sheet, side_by_side
+from simulator.tui.dialogue.panels.about import AboutPanel
+from simulator.tui.dialogue.panels.homes import HomeOpened
+from simulator.tui.dialogue.scene import Scene
 from simulator.tui.dialogue.transcript import Transcript
 from simulator.tui.labels import Labels
+from simulator.tui.widgets.sheets import Overlay
 from simulator.tui.widgets.styles import Painter
-from simulator.understanding.models.loading import MODEL_KINDS, load_model
-from simulator.understanding.tagging import Chunk
+from simulator.understanding.tagging import LONGEST_TURN
 
 if TYPE_CHECKING:
+    from simulator.customers.profile import Profile
     from simulator.dialogue.conversation import Conversation
     from simulator.saving.saved_conversation import SavedConversation
 
 _PREVIEW_DELAY = 0.12
+_SAVE_ERRORS = {errno.ENOSPC: "disk_full", errno.EACCES: "not_allowed", errno.EROFS: "not_allowed"}
 
 
 class DialoguePane(Horizontal):
@@ -43,17 +48,19 @@ class DialoguePane(Horizontal):
         super().__init__(id="dialogue")
         self.language = language
         self.sitting: SavedConversation | None = None
-        self.transcript, self.composer, self.customer_bar = Transcript(), Composer(), CustomerBar(self)
-        self._turn, self._conditions, self._homes = TurnPanel(), ConditionsPanel(), HomesPanel()
-        self._examples = OptionList(id="examples")
+        self.transcript, self.composer, self.customer_bar = Transcript(), Composer(self._send), CustomerBar()
+        self.findings, self._examples = Findings(), OptionList(id="examples")
         self.saving = True
+        #: How many turns came before the user's own: the greeting, or a scripted opening.
+        self.opening = 1
         #: What was entered before the model had loaded.
         self._early: list[str] = []
+        self._is_due = False
         self._label()
 
     def compose(self) -> ComposeResult:
         yield Vertical(self.customer_bar, self.transcript, self._examples, self.composer, id="talk")
-        yield Vertical(self._turn, self._conditions, self._homes, id="findings")
+        yield self.findings
 
     @property
     def conversation(self) -> Conversation:
@@ -61,12 +68,31 @@ class DialoguePane(Horizontal):
         return self.sitting.conversation
 
     @property
+    def labels(self) -> Labels:
+        return Labels("dialogue", self.language)
+
+    @property
     def painter(self) -> Painter:
-        words = ConditionWords(self.conversation.listings.market, self.language)
-        return Painter(words, self.app.current_theme.dark)
+        return Painter(ConditionWords(self.conversation.listings.market, self.language), self.app.current_theme.dark)
+
+    @property
+    def scene(self) -> Scene:
+        """The conversation as it stood after the selected turn."""
+        return Scene(self.conversation, self.transcript.selected, self.painter)
+
+    @property
+    def own_turns(self) -> list[Turn]:
+        """What is saved and exported. A scripted opening counts as one greeting, which sets the scene."""
+        turns = self.conversation.turns
+        if self.opening == 1:
+            return turns
+        last, events = turns[self.opening - 1], tuple(event for turn in turns[: self.opening] for event in turn.events)
+        return [Turn(last.reply, events, last.matches, prompt=last.prompt, acts=last.acts), *turns[self.opening :]]
 
     def begin(self, sitting: SavedConversation) -> None:
-        self.sitting = sitting
+        if sitting.notice:
+            self.notify(sitting.notice, severity="warning", markup=False)
+        self.sitting, self.opening = sitting, 1
         self.customer_bar.dismiss_customer()
         self.composer.remember(*(turn.customer for turn in self.conversation.turns if turn.customer))
         self.show()
@@ -79,17 +105,61 @@ class DialoguePane(Horizontal):
         try:
             return self.take_turn(lambda conversation: conversation.say(text))
         except UserError as error:
-            self.notify(str(error), severity="warning", markup=False)
+            self.notify(self._refusal(text, error), severity="warning", markup=False)
             return None
 
-    def take_turn(self, step: Callable[[Conversation], Turn]) -> Turn | None:
-        if self.sitting is None:
-            return None
+    def take_turn(self, step: Callable[[Conversation], Turn]) -> Turn:
         turn = step(self.conversation)
-        if self.saving and (trouble := self.sitting.save()):
+        if trouble := self.save():
             self.notify(trouble, severity="error", markup=False)
         self.show()
         return turn
+
+    def save(self) -> str | None:
+        """Says why, if it fails. The turns stay in memory for the next try."""
+        try:
+            if self.saving and self.sitting:
+                self.sitting.journal.save(self.own_turns)
+        except OSError as error:
+            reason = _SAVE_ERRORS.get(error.errno or 0)
+            return self.labels("not_saved", reason=self.labels(reason) if reason else error.strerror)
+        return None
+
+    def seat(self, profile: Profile, seed: int | None = None) -> None:
+        self.customer_bar.seat(profile, self.conversation, seed)
+        self.show()
+
+    def let_customer_speak(self) -> bool:
+        """Whether there was a simulated customer with more to say."""
+        text = self.customer_bar.next_words(self.conversation) if self.sitting else None
+        return bool(text and self.say(text))
+
+    def ask(self, overlay: Overlay, then: Callable[[int], object]) -> None:
+        """Opens it, and acts on what is picked."""
+        self.app.push_screen(overlay, lambda index: None if index is None else self.attempt(partial(then, index)))
+
+    def attempt(self, action: Callable[[], object]) -> None:
+        """Shows a mistake of the user's as a message, where the command line would exit."""
+        try:
+            action()
+        except (UserError, OSError) as error:
+            self.notify(str(error), severity="error", markup=False)
+
+    def open_home(self, home: int) -> None:
+        """The agent hears of it, so that "this one" then means it."""
+        if self.conversation.state.focus != (home,):
+            self.take_turn(lambda conversation: conversation.open_home(home))
+        self.show()
+        listing, scene = self.conversation.listings.home(home), self.scene
+        acts = list(home_requests(listing, scene))
+        self.screen.set_focus(self.composer)
+        self.ask(home_sheet(listing, scene), lambda index: self.take_turn(lambda c: c.request(acts[index], home)))
+
+    def open_side_by_side(self) -> None:
+        homes = self.scene.rivals
+        if len(homes) < 2:
+            raise UserError(self.labels("too_few_homes"))
+        self.ask(side_by_side(homes, self.scene), lambda index: self.open_home(homes[index].id))
 
     def show(self) -> None:
         if self.sitting is None:
@@ -97,53 +167,49 @@ class DialoguePane(Horizontal):
         if self.language != self.conversation.state.language:
             self.language = self.conversation.state.language
             self._label()
-        self.transcript.show(self.conversation.turns, self.painter)
-        self._inspect(len(self.conversation.turns) - 1)
-        self.customer_bar.show()
-        self._examples.display = not self.customer_bar.display and not any(t.customer for t in self.conversation.turns)
+        turns = self.conversation.turns
+        self.transcript.show(turns, self.painter)
+        self._examples.display = not self.customer_bar.display and not any(turn.customer for turn in turns)
+        self._inspect()
         self.post_message(self.Shown())
 
+    @on(Transcript.Selected)
+    def _inspect(self) -> None:
+        """The reply is painted first, and the panels follow, once for however many turns came in a burst."""
+
+        def fill_panels() -> None:
+            self._is_due, scene = False, self.scene
+            self.findings.show(scene)
+            self.customer_bar.show(scene)
+
+        if not self._is_due:
+            self._is_due = self.call_after_refresh(self.attempt, fill_panels)
+
     def _label(self) -> None:
-        say = Labels("dialogue", self.language)
-        self.composer.placeholder = say("placeholder")
-        self._examples.border_title = say("try")
-        self._examples.set_options(map(Content, say("examples").split("\n")))
-        self._turn.border_title, self._conditions.border_title = say("this_turn"), say("looking_for")
+        self.composer.placeholder = self.labels("placeholder")
+        self._examples.border_title = self.labels("try")
+        self._examples.set_options(map(Content, self.labels("examples").split("\n")))
 
-    def _inspect(self, index: int) -> None:
-        """The panels show the conversation as it stood after this turn."""
-        conversation, painter = self.conversation, self.painter
-        turn, state = conversation.turns[index], conversation.states[index]
-        self._turn.show(turn, index if index < len(conversation.turns) - 1 else None, painter)
-        self._conditions.show(state.entries, painter)
-        self._homes.show(
-            turn.matches,
-            conversation.matches.results(state).homes,
-            home_words(conversation.listings, state, ()),
-            painter,
-        )
+    def _refusal(self, text: str, error: UserError) -> str:
+        return self.labels("too_long", count=LONGEST_TURN) if len(text) > LONGEST_TURN else str(error)
 
-    @on(Input.Submitted)
-    def _submit(self, event: Input.Submitted) -> None:
-        if not event.value.strip():
-            if not self.customer_bar.step():
-                self.notify(Labels("dialogue", self.language)("empty"))
-            return
-        self.customer_bar.overhear(event.value)
+    def _send(self, text: str) -> bool:
+        if not text.strip():
+            if not self.let_customer_speak():
+                self.notify(self.labels("empty"))
+            return False
         if self.sitting is None:
-            self._early.append(event.value)
-        elif self.say(event.value) is None:
-            return
-        self.composer.remember(event.value)
-        self.composer.clear()
-        # Now, rather than on the message that follows, so that one frame paints it all.
-        self.composer.end_preview()
+            self._early.append(text)
+            return True
+        self.customer_bar.pause()
+        self.customer_bar.overhear(self.conversation, text)
+        return self.say(text) is not None
 
     @on(Input.Changed)
     def _typed(self, event: Input.Changed) -> None:
         if not event.value.strip():
             self.composer.end_preview()
-        elif self.sitting:
+        elif self.sitting and event.value == self.composer.value:
             self.customer_bar.pause()
             self.set_timer(_PREVIEW_DELAY, partial(self._preview, event.value))
 
@@ -152,42 +218,25 @@ class DialoguePane(Horizontal):
             try:
                 self.composer.preview(self.conversation.read(text).own_conditions, self.painter)
             except UserError as error:
-                self.composer.border_subtitle = Content.styled(str(error), "$text-warning")
+                self.composer.border_subtitle = Content.styled(self._refusal(text, error), "$text-warning")
 
     @on(OptionList.OptionSelected, "#examples")
     async def _try_example(self, event: OptionList.OptionSelected) -> None:
-        self.composer.focus().value = str(event.option.prompt)
-        await self.composer.action_submit()
+        if self._examples.display:
+            self.composer.focus().value = str(event.option.prompt)
+            await self.composer.action_submit()
 
-    @on(OptionList.OptionSelected, "HomesPanel")
-    def _open_home(self, event: OptionList.OptionSelected) -> None:
-        words = home_words(self.conversation.listings, self.conversation.states[self.transcript.selected], ())
-        self.app.push_screen(views.home_sheet(self._homes.homes[event.option_index], words, self.painter))
+    @on(CustomerBar.Due)
+    def _take_customers_turn(self) -> None:
+        self.let_customer_speak()
 
-    @on(Transcript.Selected)
-    def _select(self, event: Transcript.Selected) -> None:
-        self._inspect(event.index)
+    @on(HomeOpened)
+    def _open_picked_home(self, event: HomeOpened) -> None:
+        if self.screen is self.app.screen:
+            self.attempt(partial(self.open_home, event.home))
 
-    @on(ConditionsPanel.Removed)
-    def _remove(self, event: ConditionsPanel.Removed) -> None:
-        if self.conversation.state.entry(event.condition):
-            self.take_turn(lambda conversation: conversation.remove(event.condition))
+    @on(AboutPanel.Removed)
+    def _remove(self, event: AboutPanel.Removed) -> None:
+        if (entry := self.conversation.state.entry(event.condition)) and entry.status != "rejected":
+            self.take_turn(lambda conversation: conversation.remove(entry.condition))
         self.composer.focus()
-
-    def open_query(self) -> None:
-        results = self.conversation.matches.results(self.conversation.states[self.transcript.selected])
-        self.app.push_screen(views.query_sheet(results, self.painter))
-
-    def compare_models(self) -> None:
-        """On what is being typed, or else on the selected turn."""
-        from simulator.understanding.interpreter import Interpreter
-
-        assert self.sitting
-        turn, typed = self.conversation.turns[self.transcript.selected], self.composer.value
-        chunk = self.conversation.chunk(typed) if typed.strip() else Chunk(turn.agent, turn.customer or "")
-        if not chunk.customer:
-            self.notify(self.painter.labels("nothing_to_compare"))
-            return
-        market, names = self.painter.words.market, (*MODEL_KINDS, self.sitting.model)
-        readings = {name: Interpreter(load_model(name), market).read(chunk, self.language) for name in names}
-        self.app.push_screen(views.comparison_sheet(chunk, readings, self.sitting.model, self.painter))

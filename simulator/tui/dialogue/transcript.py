@@ -18,16 +18,17 @@ from textual.visual import Visual
 from simulator.dialogue.turn import Turn
 from simulator.language.text import printable
 from simulator.tui.widgets.styles import Painter
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.widgets.wrapping import hanging
 
 _LABEL_WIDTH = 7
 
 
 class Transcript(ScrollView, can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
-        Binding("up", "move(-1)", show=False),
-        Binding("down", "move(1)", show=False),
+        Binding("up", "move(-1)", show=False, priority=True),
+        Binding("down", "move(1)", show=False, priority=True),
     ]
+    FOCUS_ON_CLICK = False
 
     @dataclass
     class Selected(Message):
@@ -63,14 +64,14 @@ class Transcript(ScrollView, can_focus=True):
             self._starts.append(len(self._lines))
             self._lines += self._lines_of(turn, self._painter)
         self.virtual_size = Size(width, len(self._lines) - 1)
-        self.scroll_end(animate=False, immediate=True, x_axis=False)
+        # Forced, because the first reply that overflows comes before the scroll bar that would allow it.
+        self.scroll_end(animate=False, immediate=True, force=True, x_axis=False)
         self.refresh()
 
     def _lines_of(self, turn: Turn, painter: Painter) -> list[Content]:
         def labelled(label: str, style: str, content: Content) -> list[Content]:
             name = Content.styled(painter.labels(label), style).truncate(_LABEL_WIDTH, pad=True)
-            lines = wrap(content, self._width)
-            return [name + lines[0], *(line.pad_left(_LABEL_WIDTH) for line in lines[1:])]
+            return hanging(name, content, _LABEL_WIDTH + self._width)
 
         lines = []
         if turn.customer is not None and turn.reading:

@@ -3,19 +3,14 @@
 from pathlib import Path
 
 from textual.content import Content
-from textual.style import Style
 
 from simulator.language.text import printable
 from simulator.tui.labels import Labels
-from simulator.tui.widgets.canvas import Drawing
+from simulator.tui.widgets.canvas import Drawing, clickable
 from simulator.tui.widgets.styles import MUTED
 
 #: A key, the label of what it does, and its action.
 Hint = tuple[str, str, str]
-
-
-def clickable(content: Content, action: str) -> Content:
-    return content.stylize(Style.from_meta({"@click": action}))
 
 
 class TabBar(Drawing):
@@ -36,7 +31,7 @@ class TabBar(Drawing):
         )
         other = Content.assemble(("^L ", MUTED), say("other_language"), " ")
         right = (
-            clickable(using if active == "dialogue" else Content(), "app.model")
+            clickable(using if active == "dialogue" else Content(), "app.do('model')")
             + "   "
             + clickable(other, "app.language")
         )
@@ -46,11 +41,11 @@ class TabBar(Drawing):
 class KeyBar(Drawing):
     auto_links = False
 
-    def show(self, hints: list[Hint], last: Hint) -> None:
+    def show(self, hints: list[Hint], last: Hint | None) -> None:
         """As many hints as fit, and `last` at the right edge."""
 
         def draw(width: int) -> list[Content]:
-            line, end = Content(), _hint(*last)
+            line, end = Content(), _hint(*last) if last else Content()
             for hint in hints:
                 if line.cell_length + _hint(*hint).cell_length + end.cell_length <= width:
                     line += _hint(*hint)

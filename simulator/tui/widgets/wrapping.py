@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from itertools import zip_longest
 
 from rich.cells import cell_len
 from textual.content import Content
@@ -33,6 +34,12 @@ def _breaks(text: str, width: int, indent: int) -> list[int]:
     return breaks
 
 
+def hanging(lead: Content, content: Content, width: int, under: Content | None = None) -> list[Content]:
+    """The content wrapped beside its lead. The later lines have `under` before them, or else blanks."""
+    first, *rest = wrap(content, width - lead.cell_length)
+    return [lead + first, *((under or Content()).truncate(lead.cell_length, pad=True) + line for line in rest)]
+
+
 def flow(items: Sequence[Content], width: int) -> list[Content]:
     """Items side by side on as few lines as hold them, none of them broken."""
     lines: list[Content] = []
@@ -42,3 +49,15 @@ def flow(items: Sequence[Content], width: int) -> list[Content]:
         else:
             lines.append(item)
     return lines
+
+
+def beside(columns: Sequence[Sequence[Content]], width: int, rule: Content) -> list[Content]:
+    """Columns of lines, each of this width, with the rule between them."""
+    rows = zip_longest(*columns, fillvalue=Content())
+    return [rule.join(cell.truncate(width, ellipsis=True, pad=True) for cell in row) for row in rows]
+
+
+def named_rows(rows: Sequence[tuple[Content, Content]], width: int) -> list[Content]:
+    """Each text wrapped beside its name."""
+    name_width = min(max((name.cell_length for name, _ in rows), default=0) + 2, width // 3)
+    return [line for name, text in rows for line in hanging(name.truncate(name_width, pad=True), text, width)]
