@@ -145,7 +145,7 @@ class SasshiApp(App[UserError | None]):
 
             logs, options = self.options.replay or (list(map(Path, self.options.visit.logs)), None)
             self.replay = BridgedReplay(logs, options, self.language)
-            self.replay.may_browse = not self.options.visit.is_guest
+            self.replay.may_open_paths = not self.options.visit.is_guest
             await self._body.mount(self.replay)
         self.dialogue.display = tab == "dialogue"
         if self.replay:

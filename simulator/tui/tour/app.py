@@ -7,43 +7,41 @@ from collections.abc import AsyncIterator
 from contextlib import suppress
 from typing import TYPE_CHECKING, ClassVar
 
-from textual import events, on, work
+from textual import events, work
 from textual.app import ComposeResult
 from textual.binding import Binding, BindingType
-from textual.content import Content
 
 from simulator.paths import bundled
 from simulator.tui.app import SasshiApp
 from simulator.tui.labels import Labels
 from simulator.tui.launch import Options
-from simulator.tui.tour.script import Step, chapters
-from simulator.tui.widgets.bars import Hint, clickable
-from simulator.tui.widgets.canvas import Drawing
-from simulator.tui.widgets.styles import MUTED
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.tour.caption import Caption
+from simulator.tui.tour.script import Step, chapters, said_before
+from simulator.tui.widgets.bars import Hint
+from simulator.tui.widgets.sheets import Overlay
 
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
     from simulator.saving.saved_conversation import SavedConversation
 
 _SECONDS_TO_TYPE = 1.6
-_TOUR_KEYS = {"space": "hold", "right": "hurry", "t,escape": "take_over", "r": "reset", "ctrl+l": "retell"}
+_TOUR_KEYS = {"space": "hold", "right": "hurry", "t,T": "take_over", "r,R": "reset"}
 
 
 class TourApp(SasshiApp):
-    AUTO_FOCUS = ".sheet"
+    AUTO_FOCUS = ""
     BINDINGS: ClassVar[list[BindingType]] = [
         *(Binding(keys, f"tour_{action}", show=False, priority=True) for keys, action in _TOUR_KEYS.items()),
         *(Binding(str(n + 1), f"tour_chapter({n})", show=False, priority=True) for n in range(len(chapters()))),
-        Binding("escape", "leave", show=False),
-        Binding("ctrl+l", "language", show=False),
         Binding("f9", "reset", show=False, priority=True),
     ]
 
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.chapter, self.held, self.finished = 0, False, False
-        self._caption, self._words = Drawing(id="caption"), ""
+        #: The step that has been acted out, while the audience reads it.
+        self.on_show: Step | None = None
+        self._caption, self._words = Caption(id="caption"), ""
         self._hurried = asyncio.Event()
         self._tour_language = self.language
         self._set_touring(True)
@@ -52,70 +50,97 @@ class TourApp(SasshiApp):
         tabs, *rest = super().compose()
         yield from (tabs, self._caption, *rest)
 
+    def on_mount(self) -> None:  # type: ignore[override]
+        self.screen_change_signal.subscribe(self, lambda _: self._keep_caption_clear())
+
+    def on_resize(self) -> None:
+        self.call_after_refresh(self._keep_caption_clear)
+
     @property
     def touring(self) -> bool:
         return self.has_class("-touring")
+
+    @property
+    def takes_typing(self) -> bool:
+        return not self.touring and super().takes_typing
 
     def _set_touring(self, touring: bool) -> None:
         self.set_class(touring, "-touring")
         # A scripted conversation must not become the one that --resume finds.
         self.dialogue.saving = not touring
-        # With the focus, it would swallow the tour's keys.
         self.dialogue.composer.can_focus = not touring
 
+    def _keep_caption_clear(self) -> None:
+        if self.touring and isinstance(self.screen, Overlay):
+            # The tab bar and the caption's margins take one line and three cells.
+            above = 1 + self._caption.get_content_height(None, None, self.size.width - 3)
+            self.screen.styles.padding = (above, 0, 1, 0)
+
     def engine_loaded(self, sitting: SavedConversation, profile: Profile | None) -> None:
-        self.begin(sitting)
-        self.action_reset()
+        self.dialogue.begin(sitting)
+        if self.options.resume:
+            # The page was reloaded after someone took over.
+            self._set_touring(False)
+            self.action_leave()
+        else:
+            self.action_reset()
 
     @work(exclusive=True, group="tour")
     async def _play(self, start: int) -> None:
         self._set_touring(True)
-        self.finished = False
+        self.finished, self.on_show = False, None
         for self.chapter in range(start, len(chapters())):
-            await self._clear_stage()
+            if self.chapter == start or not chapters()[self.chapter].continues:
+                await self._set_stage()
             for step in chapters()[self.chapter].steps:
+                await self.close_sheets()
                 self._words = step.caption.name(self._tour_language) if step.caption else self._words
                 self.refresh_chrome()
                 async for _ in self._perform(step):
+                    self.on_show = step
                     await self._wait(step.seconds)
+                    self.on_show = None
         self.finished = True
 
-    async def _clear_stage(self) -> None:
-        await self._close_sheets()
+    async def _set_stage(self) -> None:
+        """As it was at launch, whatever was changed while someone had the keyboard."""
+        await self.close_sheets()
         assert self.dialogue.sitting
+        sitting = self.dialogue.sitting.anew(self._tour_language)
+        if sitting.model != (model := self.options.model or "neural"):
+            sitting.use_model(model)
+        for words in said_before(self.chapter):
+            sitting.conversation.say(words.name(self._tour_language))
         self.dialogue.composer.clear()
-        self.begin(self.dialogue.sitting.anew(self._tour_language))
-        await self.show_tab("dialogue")
-        self.set_focus(None)
+        self.dialogue.begin(sitting)
+        await self.show_tab(chapters()[self.chapter].tab)
+        if self.replay:
+            self.replay.reset()
 
-    async def _close_sheets(self) -> None:
-        while len(self.screen_stack) > 1:
-            await self.pop_screen()
+    async def show_tab(self, tab: str) -> None:
+        await super().show_tab(tab)
+        if self.touring:
+            self.set_focus(None)
 
     async def _perform(self, step: Step) -> AsyncIterator[None]:
         """Acts the step out, and yields wherever the audience needs time to read."""
-        await self._close_sheets()
         if step.say:
             await self._type(step.say.name(self._tour_language))
+        if step.open:
+            self.action_do(step.open)
         if step.profile:
             from simulator.customers.profile import load_profile
 
-            self.dialogue.customer_bar.seat(load_profile(step.profile), seed=0)
-        if step.do in ("compare", "query"):
-            await self.run_action(step.do)
-        elif step.log:
-            await self.show_tab("replay")
-            assert self.replay
-            self.replay.open_log(bundled("asr_logs", f"{step.log}.{self._tour_language}.jsonl"))
-        elif step.do:
-            for _ in range(step.times):
-                if step.do == "replay" and self.replay:
-                    self.replay.step()
-                elif not self.dialogue.customer_bar.step():
-                    break
-                yield
-            return
+            self.dialogue.seat(load_profile(step.profile), seed=0)
+        if step.log and self.replay:
+            self.replay.open_log(bundled("asr_logs", f"{step.log.name(self._tour_language)}.jsonl"))
+        if step.at and self.replay:
+            self.replay.go_to(step.at - 1)
         yield
+        for _ in range(step.turns):
+            if self.dialogue.conversation.state.chosen or not self.dialogue.let_customer_speak():
+                break
+            yield
 
     async def _type(self, text: str) -> None:
         composer = self.dialogue.composer
@@ -152,28 +177,35 @@ class TourApp(SasshiApp):
 
     def refresh_chrome(self) -> None:
         super().refresh_chrome()
-
-        def titles(width: int) -> Content:
-            names = [
-                f"{number} {chapter.title.name(self._tour_language)}" for number, chapter in enumerate(chapters(), 1)
-            ]
-            if Content("   ".join(names)).cell_length > width:
-                names = [name if index == self.chapter else name[0] for index, name in enumerate(names)]
-            return Content("   ").join(
-                clickable(
-                    Content.styled(name, "bold $text-accent" if index == self.chapter else MUTED),
-                    f"app.tour_chapter({index})",
-                )
-                for index, name in enumerate(names)
-            )
-
-        self._caption.auto_links = False
-        self._caption.redraw(lambda width: [titles(width), *wrap(Content(self._words), width)])
+        self._caption.show(self.chapter, self._words, self._tour_language)
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
+        is_loaded = self.dialogue.sitting is not None
         if action.startswith("tour_") or action == "reset":
-            return (self.touring or action == "reset") and self.dialogue.sitting is not None
-        return super().check_action(action, parameters)
+            return is_loaded and (self.touring or action == "reset")
+        if not self.touring or action == "quit":
+            return super().check_action(action, parameters)
+        # Anything else would change what the captions speak of.
+        return is_loaded and (action in ("tab", "language") or (action == "leave" and len(self.screen_stack) == 1))
+
+    async def on_event(self, event: events.Event) -> None:
+        if self.touring and self.dialogue.sitting and isinstance(event, events.InputEvent) and not event.is_forwarded:
+            if isinstance(event, events.MouseDown) and self._is_on_stage(event):
+                await self.action_tour_take_over()
+                # The layout is about to move, so the click would land on something else.
+                return
+            if isinstance(event, events.Key) and (event.key == "enter" or self._is_stray(event)):
+                self.clear_notifications()
+                self.notify(Labels("tour", self.language)("how_to_type"))
+                return
+        await super().on_event(event)
+
+    def _is_stray(self, event: events.Key) -> bool:
+        return event.is_printable and event.key not in self._bindings.key_to_bindings
+
+    def _is_on_stage(self, event: events.MouseDown) -> bool:
+        """In the tab, or on a sheet but above the border that closes it."""
+        return self._body.region.grow((0, 0, 1 - len(self.screen_stack), 0)).contains(event.screen_x, event.screen_y)
 
     def action_tour_hold(self) -> None:
         self.held = not self.held
@@ -187,10 +219,6 @@ class TourApp(SasshiApp):
     def action_tour_chapter(self, index: int) -> None:
         self._play(index)
 
-    def action_tour_retell(self) -> None:
-        self._tour_language = "en" if self._tour_language == "ja" else "ja"
-        self._play(self.chapter)
-
     def action_reset(self) -> None:
         self.held = False
         self._play(0)
@@ -200,12 +228,24 @@ class TourApp(SasshiApp):
 
     async def action_tour_take_over(self) -> None:
         self.workers.cancel_group(self, "tour")
-        await self._close_sheets()
+        await self.close_sheets()
         self._set_touring(False)
+        self.dialogue.opening = len(self.dialogue.conversation.turns)
         self.dialogue.composer.clear()
         await self.show_tab("dialogue" if self.dialogue.display else "replay")
 
-    @on(events.MouseDown)
-    async def _take_over_by_mouse(self, event: events.MouseDown) -> None:
-        if self.touring and self.dialogue.sitting and event.widget is self.dialogue.composer:
-            await self.action_tour_take_over()
+    async def action_tab(self, tab: str = "") -> None:
+        if not self.touring:
+            await super().action_tab(tab)
+        elif tab != (current := chapters()[self.chapter].tab):
+            self._play(next(index for index, chapter in enumerate(chapters()) if chapter.tab != current))
+
+    def action_language(self) -> None:
+        if self.touring:
+            self._tour_language = "en" if self._tour_language == "ja" else "ja"
+            self._play(self.chapter)
+        else:
+            super().action_language()
+
+    def action_leave(self) -> None:
+        self.call_next(self.action_tour_take_over) if self.touring else super().action_leave()
