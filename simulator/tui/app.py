@@ -116,7 +116,7 @@ class SasshiApp(App[UserError | None]):
             await self.close_sheets()
             self.screen.set_focus(self.dialogue.composer)
             if text:
-                self.dialogue.composer.type(text)
+                self.dialogue.composer.take(text)
                 return
         await super().on_event(event)
 

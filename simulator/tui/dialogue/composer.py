@@ -62,7 +62,7 @@ class Composer(Input):
         self.value = [*self._history, self._unsent][self._position]
         self.cursor_position = len(self.value)
 
-    def type(self, text: str) -> None:
+    def take(self, text: str) -> None:
         """A key, or a paste, whose lines are run together."""
         self.replace(printable(" ".join(filter(None, text.splitlines()))), *self.selection)
 

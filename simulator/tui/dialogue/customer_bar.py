@@ -9,7 +9,8 @@ from textual.content import Content
 from textual.message import Message
 from textual.timer import Timer
 
-from simulator.tui.widgets.canvas import Drawing, clickable
+from simulator.tui.widgets.bars import clickable
+from simulator.tui.widgets.canvas import Drawing
 from simulator.tui.widgets.styles import MUTED
 from simulator.tui.widgets.wrapping import flow, wrap
 

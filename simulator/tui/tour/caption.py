@@ -4,7 +4,8 @@ from textual.content import Content
 
 from simulator.language import Language
 from simulator.tui.tour.script import chapters
-from simulator.tui.widgets.canvas import Drawing, clickable
+from simulator.tui.widgets.bars import clickable
+from simulator.tui.widgets.canvas import Drawing
 from simulator.tui.widgets.styles import MUTED
 from simulator.tui.widgets.wrapping import wrap
 

@@ -3,14 +3,19 @@
 from pathlib import Path
 
 from textual.content import Content
+from textual.style import Style
 
 from simulator.language.text import printable
 from simulator.tui.labels import Labels
-from simulator.tui.widgets.canvas import Drawing, clickable
+from simulator.tui.widgets.canvas import Drawing
 from simulator.tui.widgets.styles import MUTED
 
 #: A key, the label of what it does, and its action.
 Hint = tuple[str, str, str]
+
+
+def clickable(content: Content, action: str) -> Content:
+    return content.stylize(Style.from_meta({"@click": action}))
 
 
 class TabBar(Drawing):

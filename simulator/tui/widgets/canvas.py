@@ -3,12 +3,7 @@
 from collections.abc import Callable, Sequence
 
 from textual.content import Content
-from textual.style import Style
 from textual.widget import Widget
-
-
-def clickable(content: Content, action: str) -> Content:
-    return content.stylize(Style.from_meta({"@click": action}))
 
 
 class Drawing(Widget):

@@ -13,7 +13,8 @@ from textual.style import Style
 from textual.widget import Widget
 from textual.widgets import OptionList
 
-from simulator.tui.widgets.canvas import Drawing, clickable
+from simulator.tui.widgets.bars import clickable
+from simulator.tui.widgets.canvas import Drawing
 from simulator.tui.widgets.wrapping import flow
 
 

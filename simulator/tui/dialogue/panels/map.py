@@ -70,7 +70,7 @@ class MapPanel(Panel):
             Color.parse(str(colour))
             for colour in (theme.background, theme.foreground, theme.primary, theme.accent, theme.success)
         )
-        depths = [0.3 + 0.7 * step / (DEEPEST - 2) for step in range(DEEPEST - 1)]
+        depths = [0.4 + 0.6 * step / (DEEPEST - 2) for step in range(DEEPEST - 1)]
         shades = [c.rich_color for c in (paper, paper.blend(ink, 0.1), *(paper.blend(match, d) for d in depths))]
         inks = {
             "pick": Style(color=paper.rich_color, bgcolor=pick.rich_color, bold=True),

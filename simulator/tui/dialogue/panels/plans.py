@@ -12,7 +12,7 @@ from simulator.language import formats
 from simulator.language.text import printable
 from simulator.tui.dialogue.panels.homes import HomeOpened
 from simulator.tui.dialogue.scene import Scene
-from simulator.tui.widgets.canvas import clickable
+from simulator.tui.widgets.bars import clickable
 from simulator.tui.widgets.panel import Row, RowPanel
 from simulator.tui.widgets.wrapping import hanging
 
