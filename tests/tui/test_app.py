@@ -1,208 +1,227 @@
-"""Typing into the real app, with the shipped model."""
+"""Typing into the app, its sheets, and what it saves."""
 
-import asyncio
+import errno
+import os
+import subprocess
+import sys
 import threading
-from contextlib import asynccontextmanager
 
 import pytest
 from textual import events
 
-from simulator.paths import bundled
-from simulator.saving.journal import saved_conversations
+from simulator.saving.journal import Journal
 from simulator.tui.app import SasshiApp
-from simulator.tui.dialogue.panels import ConditionsPanel, HomesPanel
 from simulator.tui.launch import Options
-from simulator.tui.tour.app import TourApp
-from simulator.tui.tour.script import chapters
 
-
-async def until(pilot, condition):
-    async with asyncio.timeout(60):
-        while not condition():
-            await pilot.pause(0.02)
-    await pilot.pause()
-
-
-@asynccontextmanager
-async def opened(app=None, size=(140, 40), **options):
-    app = app or SasshiApp(Options(**options))
-    async with app.run_test(size=size, notifications=True) as pilot:
-        await until(pilot, lambda: app.dialogue.sitting)
-        yield pilot
-
-
-async def enter(pilot, *texts):
-    for text in texts:
-        pilot.app.post_message(events.Paste(text))
-        await pilot.pause()
-        await pilot.press("enter")
-    await pilot.pause()
-
-
-def strips(pilot):
-    return pilot.app.screen._compositor.render_strips()
-
-
-def screen(pilot):
-    return "\n".join(strip.text for strip in strips(pilot))
-
-
-def underlined(pilot):
-    return "".join(part.text for strip in strips(pilot) for part in strip if part.style and part.style.underline)
+from .driving import (
+    ALONE,
+    CAT,
+    HOMES,
+    SMALL,
+    YES,
+    Ready,
+    burst,
+    click,
+    enter,
+    opened,
+    reads,
+    said,
+    screen,
+    settled,
+    spot,
+    underlined,
+    until,
+)  # fmt: skip
 
 
 @pytest.mark.parametrize(
-    ("hint", "evidence", "question", "yes"),
-    [
-        ("I will live alone.", "live alone", "As you live alone, one bedroom is large enough, isn't it?", "Yes"),
-        ("一人暮らしの予定です", "一人暮らし", "一人暮らしとのことですので、寝室は1部屋で十分ですよね？", "はい"),
-    ],
+    ("hint", "evidence"),
+    [(ALONE, "live alone"), ("[[一人暮らし|~floor_plan=1,~floor_area]]の予定です", "一人暮らし")],
 )
-async def test_a_hint_is_shown_asked_about_and_narrows_the_homes(hint, evidence, question, yes):
-    async with opened() as pilot:
+async def test_a_hint_is_shown_asked_about_and_narrows_the_homes(scripted, demo, hint, evidence):
+    async with opened(scripted, demo) as pilot:
+        dialogue = pilot.app.dialogue
         assert "20,000 homes" in screen(pilot)
         assert "fictional" in screen(pilot)
         await enter(pilot, hint)
-        assert question in screen(pilot)
-        assert "floor_plan" in screen(pilot)
-        assert underlined(pilot) == evidence
-        await enter(pilot, yes)
+        assert reads(pilot, dialogue.conversation.turns[-1].reply, dialogue.transcript)
+        assert "floor_plan" in screen(pilot, dialogue.findings.turn)
+        assert underlined(pilot, dialogue.transcript) == evidence
+        assert "20,000" in screen(pilot, dialogue.findings.homes)
+        await enter(pilot, YES)
         assert "20,000" not in screen(pilot)
-        assert f"{pilot.app.dialogue.conversation.results.count:,}" in screen(pilot)
+        assert f"{dialogue.conversation.results.count:,}" in screen(pilot, dialogue.findings.homes)
 
 
-async def test_evidence_shows_before_enter_and_without_colour(monkeypatch):
+async def test_evidence_shows_before_enter_and_without_colour(scripted, demo, monkeypatch):
     monkeypatch.setenv("NO_COLOR", "1")
-    async with opened() as pilot:
-        await pilot.press(*"I have a cat")
-        await until(pilot, lambda: "have a cat" in underlined(pilot))
-        assert len(pilot.app.dialogue.conversation.turns) == 1
+    async with opened(scripted, demo) as pilot:
+        await burst(pilot, *scripted.teach(CAT))
+        await until(pilot, lambda: "have a cat" in underlined(pilot, pilot.app.dialogue.composer))
+        assert said(pilot) == []
 
 
-async def test_what_is_typed_before_the_model_loads_is_kept():
+async def test_what_is_typed_before_the_model_loads_is_kept(scripted, demo):
     loaded = threading.Event()
 
-    class Slow(Options):
+    class Slow(Ready):
         def begin(self):
             loaded.wait(60)
             return super().begin()
 
-    async with SasshiApp(Slow()).run_test() as pilot:
-        await pilot.press(*"under 90k", "enter", *"a cat")
+    async with SasshiApp(Slow(engine=(scripted, demo))).run_test() as pilot:
+        await burst(pilot, *"under 90k", "enter", *"a cat", "ctrl+g", "ctrl+z")
         loaded.set()
         await until(pilot, lambda: pilot.app.dialogue.sitting)
-        assert pilot.app.dialogue.conversation.turns[-1].customer == "under 90k"
+        assert said(pilot) == ["under 90k"]
         assert pilot.app.dialogue.composer.value == "a cat"
 
 
-async def test_bad_input_gets_a_message_and_stays_text():
-    async with opened() as pilot:
+async def test_bad_input_gets_a_message_and_stays_text(scripted, demo):
+    async with opened(scripted, demo) as pilot:
         await pilot.press("enter")
         await until(pilot, lambda: "Type something first" in screen(pilot))
-        await enter(pilot, "[/] [bold]x\x1b[2J\nI have a cat")
-        assert "[/] [bold]x [2J I have a cat" in screen(pilot)
-        await enter(pilot, "a" * 4001)
+        for text in ("[/] [bold]x\x1b[2J\nI have a cat", "a" * 4001):
+            pilot.app.post_message(events.Paste(text))
+            await burst(pilot, "enter")
         await until(pilot, lambda: "4,000 characters" in screen(pilot))
+        assert "[/] [bold]x [2J I have a cat" in screen(pilot)
         assert len(pilot.app.dialogue.composer.value) == 4001
 
 
-async def test_history_inspection_removal_and_a_home():
-    async with opened() as pilot:
-        app = pilot.app
-        await enter(pilot, "I have a cat", "yes", "under 90k")
-        await pilot.press("up", "up")
-        assert app.dialogue.composer.value == "yes"
-        app.dialogue.transcript.focus()
-        await pilot.press("up", "up")
-        assert "Turn 1" in screen(pilot)
+async def test_keys_that_come_in_a_burst_keep_their_order(scripted, demo):
+    async with opened(scripted, demo) as pilot:
+        await burst(pilot, *"a dogg", "backspace", "enter", *"yes", "enter", *"under 90k", "enter", "up", "up")
+        assert said(pilot) == ["a dog", "yes", "under 90k"]
+        assert pilot.app.dialogue.composer.value == "yes"
+        await burst(pilot, "ctrl+u", "f3", "enter", "enter", "f1", "escape", "escape")
+        assert pilot.app.dialogue.customer_bar.display
+        assert len(pilot.app.screen_stack) == 1
+
+
+async def test_typing_reaches_the_input_from_anywhere(scripted, demo):
+    async with opened(scripted, demo) as pilot:
+        dialogue = pilot.app.dialogue
+        await enter(pilot, CAT, YES, HOMES)
+        held = dialogue.conversation.state.conditions
+        about, homes = dialogue.findings.about.region, dialogue.findings.homes.region
+        for at, times in [((9, 2), 1), ((about.x + 9, about.y + 2), 2), ((about.x + 9, about.bottom - 2), 2)]:
+            await click(pilot, at, times)
+            await burst(pilot, "a", "b", "backspace")
+        await click(pilot, (homes.x + 9, homes.y + 1))
+        await burst(pilot, "escape", "c")
+        for key in ("tab", "shift+tab", "f1", "ctrl+g"):
+            await burst(pilot, key)
+            await burst(pilot, "backspace", "c", "d")
+        assert dialogue.composer.value == "aaaccccd"
+        assert dialogue.conversation.state.conditions == held
+
+
+async def test_the_end_of_every_reply_is_in_view(scripted, demo):
+    async with opened(scripted, demo, size=SMALL) as pilot:
+        dialogue = pilot.app.dialogue
+        for turn in (ALONE, YES, CAT, YES, "I see.", "Right.", HOMES):
+            await enter(pilot, turn)
+            lines = screen(pilot, dialogue.transcript).rstrip(" \n▁▂▃▄▅▆▇").split("\n")
+            assert dialogue.conversation.turns[-1].reply.split()[-1] in lines[-1]
+        assert dialogue.transcript.scroll_y > 0
+
+
+async def test_an_earlier_turn_is_inspected_and_a_condition_removed(scripted, demo):
+    async with opened(scripted, demo) as pilot:
+        dialogue, about = pilot.app.dialogue, pilot.app.dialogue.findings.about
+        await enter(pilot, CAT, YES, "[[Under 90k|!rent]], with [[a balcony|!room_facilities=balcony]].")
+        await click(pilot, spot(pilot, "have a cat", dialogue.transcript))
+        assert "At turn 1" in screen(pilot)
         assert "20,000 homes" in screen(pilot)
-        await pilot.press("escape")
-        app.query_one(ConditionsPanel).focus()
-        await pilot.pause()
-        await pilot.press("delete")
-        assert [condition.field for condition in app.dialogue.conversation.state.conditions] == ["rent"]
-        await pilot.click(HomesPanel, offset=(6, 2))
-        await until(pilot, lambda: f"ref. {app.dialogue.conversation.results.homes[1].id}" in screen(pilot))
+        await burst(pilot, "escape")
+        await burst(pilot, "tab")
+        await burst(pilot, "delete")
+        await click(pilot, (about.content_region.right - 1, spot(pilot, "balcony", about)[1]))
+        assert [condition.field for condition in dialogue.conversation.state.conditions] == ["rent"]
 
 
-async def test_models_side_by_side_the_query_and_switching():
-    async with opened() as pilot:
-        await enter(pilot, "I will live alone. Under 90k.")
-        await pilot.press("f4")
-        assert screen(pilot).count("Floor plan") >= 3
-        await pilot.press("escape", "f5")
+async def test_models_side_by_side_the_query_and_a_switch_that_outlives_the_app(scripted, demo, home):
+    async with opened(scripted, demo) as pilot:
+        await enter(pilot, "I will [[live alone|~floor_plan=1]]. [[Under 90k|!rent]].")
+        await burst(pilot, "f4")
+        assert screen(pilot).count("Under 90k") == 3
+        await burst(pilot, "escape", "f5")
         assert "90000" in screen(pilot)
-        await pilot.press("escape", "ctrl+p", *"switch model")
-        await until(
-            pilot, lambda: "neural, svm or rcnn" in screen(pilot) and "Undo" not in screen(pilot).rsplit("\n", 1)[0]
-        )
+        await click(pilot, spot(pilot, "Esc closes"))
+        await pilot.press("ctrl+p", *"switch model")
+        await until(pilot, lambda: "neural, svm or rcnn" in screen(pilot) and "Take back" not in screen(pilot))
         await pilot.press("enter")
         await until(pilot, lambda: "bag-of-words" in screen(pilot))
-        await pilot.press("down", "enter")
-        await until(pilot, lambda: "Model svm" in screen(pilot))
-
-
-async def test_a_profile_talks_is_taken_over_and_finds_a_home():
-    async with opened() as pilot:
-        dialogue = pilot.app.dialogue
-        await pilot.press("f3", "enter", "f6")
-        assert "Hidden needs" in screen(pilot)
-        assert "○" in screen(pilot)
-        await enter(pilot, "help")
-        for _ in range(30):
-            await pilot.press("f7")
-        assert dialogue.conversation.state.chosen
-        assert "○" not in screen(pilot)
-
-
-async def test_the_replay_tab_has_its_keys_and_drives_the_agent():
-    async with opened(replay=([bundled("asr_logs", "realestate.en.jsonl")], None)) as pilot:
-        await until(pilot, lambda: pilot.app.replay.cursor and "Play" in screen(pilot).rsplit("\n", 1)[1])
-        await pilot.press("right", "right")
-        await until(pilot, lambda: "homes" in screen(pilot) or "As you" in screen(pilot))
-        assert len(pilot.app.dialogue.conversation.turns) == 1
-        await pilot.press("f2")
-        assert "Who will be living there?" in screen(pilot)
-
-
-async def test_the_app_resumes_its_own_conversation(home):
-    async with opened() as pilot:
+        await burst(pilot, "down", "enter")
         await enter(pilot, "家賃は9万円までで探しています")
     async with opened(resume="last") as pilot:
-        assert "家賃9万円まで" in screen(pilot)
-        assert "ヘルプ" in screen(pilot)
+        assert "モデル svm" in screen(pilot)
+        assert len(said(pilot)) == 2
+
+
+async def test_a_profile_talks_waits_behind_a_sheet_is_taken_over_and_finds_a_home():
+    async with opened() as pilot:
+        dialogue = pilot.app.dialogue
+        await burst(pilot, "f3", "enter")
+        await until(pilot, lambda: said(pilot))
+        assert "○" in screen(pilot, dialogue.customer_bar)
+        await burst(pilot, "f8", "f8", "f1")
+        spoken = said(pilot)
+        await pilot.pause(1)
+        assert said(pilot) == spoken
+        await burst(pilot, "f6")
+        assert not dialogue.customer_bar.playing
+        await enter(pilot, "help")
+        await burst(pilot, *["f7"] * 40)
+        assert dialogue.conversation.state.chosen
+        assert "✓" in screen(pilot, dialogue.customer_bar)
+
+
+async def test_an_export_has_this_apps_turns_and_not_those_of_another_copy(scripted, demo, home):
+    async with opened(scripted, demo) as pilot:
+        await enter(pilot, CAT)
+        other = Options(resume="last").begin()
+        other.conversation.say("words of another")
+        other.save()
+        for style in ("html", "markdown", "handover"):
+            await pilot.app.run_action(f"do('export_{style}')")
+    texts = [path.read_text(encoding="utf-8") for path in (home / "exports").iterdir()]
+    assert [("have a cat" in text, "another" in text) for text in texts] == [(True, False)] * 3
+
+
+async def test_a_failed_save_is_told_in_the_conversations_language(scripted, demo, monkeypatch):
+    def fail(journal, turns):
+        raise OSError(errno.ENOSPC, "No space left on device")
+
+    monkeypatch.setattr(Journal, "save", fail)
+    async with opened(scripted, demo, language="ja") as pilot:
+        await enter(pilot, "[[猫を飼って|~rental_conditions=pets]]います")
+        await settled(pilot)
+        [notice] = pilot.app._notifications
+    assert "ディスクに空きがありません" in notice.message
 
 
 async def test_a_wrong_option_ends_the_app_with_its_message():
     app = SasshiApp(Options(model="nope"))
     async with app.run_test() as pilot:
-        await until(pilot, lambda: app.return_value)
+        while not app.return_value:
+            await pilot.pause(0.02)
     assert "not a model" in str(app.return_value)
 
 
-@pytest.mark.parametrize("language", ["en", "ja"])
-async def test_the_tour_shows_what_its_captions_claim(home, language):
-    app, endings = TourApp(Options(language=language)), {}
-    async with opened(app) as pilot:
-        await pilot.press("space")
-        while not app.finished:
-            await pilot.pause(0.1)
-            endings[app.chapter] = (app.dialogue.conversation.state, screen(pilot))
-            app.action_tour_hurry()
-        assert len(endings) == len(chapters())
-        hint, correction, customer, models, speech = endings.values()
-        assert {entry.status for entry in hint[0].entries} == {"confirmed", "stated", "proposed"}
-        assert ("floor_plan", 2) in [(condition.field, condition.value) for condition in correction[0].conditions]
-        assert correction[0].having("rejected")
-        assert customer[0].chosen
-        assert {entry.condition.field for entry in models[0].entries} & {"rental_conditions", "parking"} == {
-            "rental_conditions"
-        }
-        assert "rcnn" in models[1]
-        assert "realestate" in speech[1]
-        assert saved_conversations() == []
-
-        await pilot.press("r", "t")
-        await enter(pilot, "under 90k")
-        assert app.dialogue.conversation.turns[-1].customer == "under 90k"
-        assert len(saved_conversations()) == 1
+@pytest.mark.skipif(os.name != "posix", reason="needs a pseudo-terminal")
+def test_the_app_ends_when_its_terminal_closes():
+    master, slave = os.openpty()
+    # In a session of its own it has no controlling terminal, and so gets no SIGHUP.
+    streams = dict.fromkeys(("stdin", "stdout", "stderr"), slave)
+    app = subprocess.Popen([sys.executable, "-m", "simulator"], **streams, start_new_session=True)
+    try:
+        os.close(slave)
+        painted = b""
+        while b"fictional" not in painted:
+            painted += os.read(master, 1 << 16)
+        os.close(master)
+        app.wait(20)
+    finally:
+        app.kill()

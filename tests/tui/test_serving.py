@@ -16,10 +16,10 @@ async def test_the_page_needs_nothing_from_elsewhere_and_the_app_answers():
         assert "https://" not in page
         async with client.ws_connect("/ws?width=120&height=30") as socket:
             painted = b""
-            while b"living there" not in painted:
+            while b"fictional" not in painted:
                 painted += (await socket.receive(timeout=60)).data
             await socket.send_json(["stdin", "I will live alone.\r"])
-            while b"large enough" not in painted:
+            while b"floor_plan" not in painted:
                 painted += (await socket.receive(timeout=60)).data
 
 

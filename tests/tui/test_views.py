@@ -1,59 +1,60 @@
-"""Snapshots of the Dialogue tab. The model is scripted, so that they hold the drawing and not the weights."""
+"""Snapshots of the Dialogue tab. They hold the drawing: the model is scripted, and the agent's replies are fixed."""
 
 import pytest
 
 from simulator.customers.profile import load_profile
-from simulator.dialogue.conversation import Conversation
-from simulator.saving.journal import Header, Journal
-from simulator.saving.saved_conversation import SavedConversation
+from simulator.dialogue.wording.reply import Wording
 from simulator.tui.app import SasshiApp
-from simulator.tui.launch import Options
+
+from .driving import ALONE, CAT, HOMES, LAPTOP, SMALL, WORK, YES, Ready, burst, settled, taught, until
 
 TURNS = {
-    "en": [
-        "I will [[live alone|~floor_plan=1,~floor_area]], [[under 90k|!rent]].",
-        "yes",
-        "I [[cook a lot|~kitchen]] and [[have a cat|~rental_conditions=pets]].",
-    ],
+    "en": [ALONE, YES, WORK, YES, HOMES, "{keep: Keep [[the second one|@]].}", CAT],
     "ja": [
-        "[[一人暮らし|~floor_plan=1,~floor_area]]で、[[家賃は9万円まで|!rent]]",
-        "はい",
-        "[[料理が好き|~kitchen]]で、[[猫を飼って|~rental_conditions=pets]]います",
+        "[[一人暮らし|~floor_plan=1,~floor_area]]の予定です",
+        ("はい", "answer=yes"),
+        "[[職場は新宿|~commute]]です",
+        ("はい", "answer=yes"),
+        "[[家賃は15万円まで|!rent]]。{show: 物件を見せてください}",
+        "{keep: [[2番目|@]]を候補に入れてください}",
+        "[[猫を飼って|~rental_conditions=pets]]います",
     ],
 }
-SMALL, LARGE = (80, 24), (140, 40)
+REPLIES = {
+    "en": "A reply, which is long enough to be wrapped on any screen.\n1. An item of a list, whose later lines hang under it",
+    "ja": "担当者の応答です。どの画面でも折り返されるだけの長さがあります。\n1. 一覧の項目で、2行目からは字下げして続きます",
+}
 
 
 @pytest.mark.parametrize(
     ("language", "size", "light", "turns", "keys"),
     [
         pytest.param("en", SMALL, False, 0, [], id="empty"),
-        pytest.param("en", LARGE, False, 3, [], id="talk"),
-        pytest.param("ja", SMALL, True, 3, [], id="talk-ja-light"),
-        pytest.param("ja", LARGE, False, 3, ["f1"], id="help"),
-        pytest.param("en", SMALL, True, 3, ["f5"], id="query"),
-        pytest.param("en", LARGE, True, 3, ["tab", "tab", "enter"], id="home"),
-        pytest.param("ja", SMALL, False, 0, ["f3"], id="profiles"),
+        pytest.param("en", LAPTOP, False, 7, [], id="talk"),
+        pytest.param("ja", SMALL, True, 7, [], id="talk-ja-light"),
+        pytest.param("ja", SMALL, False, 0, ["f1"], id="help"),
+        pytest.param("en", SMALL, True, 5, ["ctrl+s"], id="side-by-side"),
+        pytest.param("en", SMALL, True, 5, ["ctrl+s", "enter"], id="home"),
+        pytest.param("ja", SMALL, False, 5, ["ctrl+g"], id="map"),
         pytest.param("en", SMALL, False, 2, None, id="customer"),
     ],
 )
-def test_view(snap_compare, scripted, demo, language, size, light, turns, keys):
-    class Ready(Options):
-        def begin(self):
-            return SavedConversation(Conversation(scripted, demo, language), Journal(Header()), "neural")
+def test_view(snap_compare, monkeypatch, scripted, demo, language, size, light, turns, keys):
+    monkeypatch.setattr(Wording, "reply", lambda wording, acts: (REPLIES[language], ""))
 
     async def arrange(pilot):
         app = pilot.app
-        while not app.dialogue.sitting:
-            await pilot.pause(0.02)
+        await until(pilot, lambda: app.dialogue.sitting)
         app.dialogue.composer.cursor_blink = False
         if light:
-            app.toggle_theme()
+            app.action_toggle_theme()
         for turn in TURNS[language][:turns]:
-            app.dialogue.say(scripted.teach(turn))
+            app.dialogue.say(taught(app, turn))
         if keys is None:
-            app.dialogue.customer_bar.seat(load_profile("student"), seed=0)
-        await pilot.pause()
-        await pilot.press(*keys or ())
+            app.dialogue.seat(load_profile("student"), seed=0)
+        await settled(pilot)
+        for key in keys or ():
+            await burst(pilot, key)
 
-    assert snap_compare(SasshiApp(Ready(language=language)), terminal_size=size, run_before=arrange)
+    app = SasshiApp(Ready(language=language, engine=(scripted, demo)))
+    assert snap_compare(app, terminal_size=size, run_before=arrange)

@@ -18,7 +18,7 @@ DEEPEST = 6
 _KM_PER_DEGREE = 111.2
 #: The map closes in by steps, so that it holds still while the matches only thin out.
 _ZOOM_STEP = 1.25
-_MARGIN, _LEAST_KM, _STATIONS_WITHIN_KM = 1.15, 3.0, 14
+_MARGIN, _LEAST_KM, _STATIONS_WITHIN_KM = 1.15, 6.0, 16
 _CELLS_A_NAME = 130
 _SCALES_KM = (0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000)
 

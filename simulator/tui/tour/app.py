@@ -39,8 +39,9 @@ class TourApp(SasshiApp):
     def __init__(self, options: Options) -> None:
         super().__init__(options)
         self.chapter, self.held, self.finished = 0, False, False
-        #: The step that has been acted out, while the audience reads it.
+        #: The step that has been acted out, while the audience reads it; and how often they have been left to read.
         self.on_show: Step | None = None
+        self.pauses = 0
         self._caption, self._words = Caption(id="caption"), ""
         self._hurried = asyncio.Event()
         self._tour_language = self.language
@@ -97,7 +98,7 @@ class TourApp(SasshiApp):
                 self._words = step.caption.name(self._tour_language) if step.caption else self._words
                 self.refresh_chrome()
                 async for _ in self._perform(step):
-                    self.on_show = step
+                    self.on_show, self.pauses = step, self.pauses + 1
                     await self._wait(step.seconds)
                     self.on_show = None
         self.finished = True

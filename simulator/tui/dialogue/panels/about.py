@@ -37,7 +37,7 @@ class AboutPanel(RowPanel):
         condition: Condition
 
     def show(self, scene: Scene) -> None:
-        self.border_title = scene.say("about_you")
+        self.border_title = scene.say("about_you") if scene.is_latest else scene.say("earlier_turn", number=scene.index)
         self.fill(lambda width: list(_rows(scene, width)), button=f" {scene.say('remove')}")
 
 

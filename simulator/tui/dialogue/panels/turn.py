@@ -14,7 +14,7 @@ _MOST_CANDIDATES = 3
 
 class TurnPanel(RowPanel):
     def show(self, scene: Scene) -> None:
-        self.border_title = scene.say("this_turn") if scene.is_latest else scene.say("earlier_turn", number=scene.index)
+        self.border_title = scene.say("this_turn")
         self.fill(lambda width: [Row([*_moves(scene, width), *_candidates(scene, width)])])
 
 
