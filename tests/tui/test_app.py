@@ -145,7 +145,7 @@ async def test_models_side_by_side_the_query_and_a_switch_that_outlives_the_app(
     async with opened(scripted, demo) as pilot:
         await enter(pilot, "I will [[live alone|~floor_plan=1]]. [[Under 90k|!rent]].")
         await burst(pilot, "f4")
-        assert screen(pilot).count("Under 90k") == 3
+        assert screen(pilot, pilot.app.screen.body).count("Under 90k") == 3
         await burst(pilot, "escape", "f5")
         assert "90000" in screen(pilot)
         await click(pilot, spot(pilot, "Esc closes"))
@@ -160,7 +160,7 @@ async def test_models_side_by_side_the_query_and_a_switch_that_outlives_the_app(
         assert len(said(pilot)) == 2
 
 
-async def test_a_profile_talks_waits_behind_a_sheet_is_taken_over_and_finds_a_home():
+async def test_a_profile_talks_waits_behind_a_sheet_and_goes_on_after_the_user_has_typed():
     async with opened() as pilot:
         dialogue = pilot.app.dialogue
         await burst(pilot, "f3", "enter")
@@ -173,9 +173,9 @@ async def test_a_profile_talks_waits_behind_a_sheet_is_taken_over_and_finds_a_ho
         await burst(pilot, "f6")
         assert not dialogue.customer_bar.playing
         await enter(pilot, "help")
-        await burst(pilot, *["f7"] * 40)
-        assert dialogue.conversation.state.chosen
-        assert "✓" in screen(pilot, dialogue.customer_bar)
+        await burst(pilot, "f7", "f7")
+        assert said(pilot)[len(spoken)] == "help"
+        assert len(said(pilot)) == len(spoken) + 3
 
 
 async def test_an_export_has_this_apps_turns_and_not_those_of_another_copy(scripted, demo, home):

@@ -67,7 +67,7 @@ async def test_the_newest_condition_is_in_view_and_the_panels_fill_their_columns
             await enter(pilot, f"[[{value}|!{field}={value},+nice]], ideally")
             assert reads(pilot, words.feature(field, value), findings.about)
         assert sum(panel.region.area for panel in findings.children) == findings.region.area
-        assert ("↑" in screen(pilot, findings.about)) == (size[0] < 130)
+        assert ("↑" in screen(pilot, findings.about)) == (size == SMALL)
 
 
 @given(st.integers(0, 60), st.lists(st.tuples(st.sampled_from("abcd"), st.integers(1, 8), st.integers(0, 40))))

@@ -51,7 +51,7 @@ def check_dialogue(claim, pilot):
             assert len(state.presented) == 3
             assert all(scene.words.reasons(home)[0] in turn.reply for home in scene.picks)
         case "map":
-            drawn = app.screen.query_one("MapPanel").chart
+            drawn = app.screen.body.chart
             assert sorted(label.kind for label in drawn.labels if label.kind != "place") == [*["pick"] * 3, "work"]
             assert min(drawn.shades.values()) == 1 < max(drawn.shades.values())
         case "side by side":

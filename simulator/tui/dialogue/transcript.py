@@ -108,7 +108,7 @@ class Transcript(ScrollView, can_focus=True):
         self.select(self.selected + step)
 
     def on_click(self, event: events.Click) -> None:
-        if offset := event.get_content_offset(self):
+        if (offset := event.get_content_offset(self)) is not None:
             self.select(self._turn_at(offset.y + round(self.scroll_y)))
 
     def notify_style_update(self) -> None:

@@ -75,7 +75,7 @@ class TourApp(SasshiApp):
         if self.touring and isinstance(self.screen, Overlay):
             # The tab bar and the caption's margins take one line and three cells.
             above = 1 + self._caption.get_content_height(None, None, self.size.width - 3)
-            self.screen.styles.padding = (above, 0, 1, 0)
+            self.screen.body.styles.margin = (above, 0, 1, 0)
 
     def engine_loaded(self, sitting: SavedConversation, profile: Profile | None) -> None:
         self.dialogue.begin(sitting)

@@ -127,7 +127,7 @@ class RowPanel(Panel, can_focus=True):
 
     def on_click(self, event: events.Click) -> None:
         offset, button = event.get_content_offset(self), self._button.cell_length
-        if event.chain == 1 and offset and (not button or offset.x >= self.size.width - button):
+        if event.chain == 1 and offset is not None and (not button or offset.x >= self.size.width - button):
             self._pick(self._row_at(event))
 
     def on_mouse_move(self, event: events.MouseMove) -> None:

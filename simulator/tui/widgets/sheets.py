@@ -52,11 +52,11 @@ class Overlay(ModalScreen[int | None]):
         super().__init__(classes=classes)
         body.border_title, body.border_subtitle = Content(title), clickable(Content(hint), "screen.close")
         body.auto_links = False
-        self._body, self._buttons = body.add_class("sheet"), buttons
+        self.body, self._buttons = body.add_class("sheet"), buttons
         self._choices = body if isinstance(body, OptionList) else None
 
     def compose(self) -> ComposeResult:
-        yield self._body
+        yield self.body
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         needs = {"option": self._choices, "button": self._buttons, "pick": self._choices or self._buttons}

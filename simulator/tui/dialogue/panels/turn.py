@@ -8,7 +8,7 @@ from simulator.tui.widgets.panel import Row, RowPanel
 from simulator.tui.widgets.styles import MUTED
 from simulator.understanding.moves import Reply
 
-_YES_OR_NO = ("proposal", "change", "home", "see", "apply", "restart", "leave")
+_YES_OR_NO = ("proposal", "change", "see", "apply", "restart", "leave")
 _MOST_CANDIDATES = 3
 
 
