@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run setup test
+.PHONY: run setup test pictures
 
 run: .venv/app-installed
 	$(BIN)/sasshi
@@ -14,6 +14,10 @@ test: setup
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/pytest
+
+pictures: setup
+	$(BIN)/pytest --quiet --snapshot-update tests/tui -k "test_view or test_snapshots"
+	$(BIN)/python docs/screenshot.py
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

@@ -89,7 +89,7 @@ def first_answer() -> float:
     with terminal(SASSHI) as app:
         app.wait_for(*CORNERS)
         app.type("I will live alone.\r")
-        return app.wait_for(b"large enough") - app.started
+        return app.wait_for(b"bedroom") - app.started
 
 
 def whole_command(*arguments: str) -> float:
@@ -106,7 +106,7 @@ def customers_words(dialogues: int) -> list[list[str]]:
 
 
 def painted_replies(dialogues: list[list[str]], turns: int) -> None:
-    """A reply is painted once the frame that holds it is written. Scroll bars may follow in another frame."""
+    """A reply is painted once the frame that holds it is written. The panels and the map follow in another frame."""
     texts = islice(cycle(text for lines in dialogues for text in [*lines, "start over"]), turns)
     painted, still = [], []
     with terminal(SASSHI) as app:
@@ -118,7 +118,7 @@ def painted_replies(dialogues: list[list[str]], turns: int) -> None:
             begun = app.wait_for(b"Agent", "担当者".encode())
             written = app.settle(0.002) or begun
             painted.append(written - entered)
-            still.append((app.settle(0.02) or written) - entered)
+            still.append((app.settle(0.06) or written) - entered)
             if number in (50, turns):
                 print(f"{f'memory of the app at turn {number}':<44}{app.memory()}")
     spread("Enter to the painted reply", painted)

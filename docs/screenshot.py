@@ -1,4 +1,4 @@
-"""Makes the README's picture from the real app: python docs/screenshot.py"""
+"""Makes the README's picture from the real app: make pictures"""
 
 import asyncio
 import html
@@ -12,7 +12,14 @@ from rich.cells import cell_len
 from simulator.tui.app import SasshiApp
 from simulator.tui.launch import Options
 
-TURNS = ["I will live alone.", "Yes", "Under 110k, in Nakano or Koenji.", "I cook a lot, and I've got two cats."]
+TURNS = [
+    "I will live alone.",
+    "Yes.",
+    "I work in Shinjuku, and I have two cats.",
+    "Yes.",
+    "Under 110k. Show me what you have.",
+    "Can I see the second one on Saturday?",
+]
 
 
 def widened(run: re.Match[str]) -> str:
@@ -23,12 +30,12 @@ def widened(run: re.Match[str]) -> str:
 
 async def picture() -> str:
     app = SasshiApp(Options())
-    async with app.run_test(size=(116, 34)) as pilot:
+    async with app.run_test(size=(142, 38)) as pilot:
         while app.dialogue.sitting is None:
             await pilot.pause(0.05)
         for text in TURNS:
             app.dialogue.say(text)
-        await pilot.pause()
+        await pilot.pause(1)
         # Without its web fonts, so that looking at the picture fetches nothing.
         svg = re.sub(r"@font-face \{.*?\}", "", app.export_screenshot(), flags=re.DOTALL)
         return re.sub(r'textLength="([\d.]+)"([^>]*>)([^<]+)', widened, svg)

@@ -1,5 +1,6 @@
 """The app in a browser. On loopback it runs as the user. Beyond it, each visitor has a data folder of their own."""
 
+import asyncio
 import hashlib
 import ipaddress
 import secrets
@@ -8,6 +9,7 @@ import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -22,6 +24,7 @@ from simulator.tui.visit import VARIABLE, Visit
 
 _KEY_COOKIE, _VISITOR_COOKIE = "sasshi-key", "sasshi-visitor"
 _LONGEST_NAME = 100
+_SECONDS_TO_QUIT = 10
 
 
 def is_loopback(host: str | None) -> bool:
@@ -41,6 +44,16 @@ class _TabApp(AppService):
     def _build_environment(self, width: int = 80, height: int = 24) -> dict[str, str]:
         return super()._build_environment(width, height) | self._environment
 
+    async def end(self) -> None:
+        """textual-serve tells an app to quit but never waits for it, so its pipes would outlive the event loop."""
+        if self._process:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(_SECONDS_TO_QUIT):
+                    await self.stop()
+                    await self._process.wait()
+            # One that is stuck takes this as a hang-up.
+            self.stdin.close()
+
 
 class GuardedServer(Server):
     """On loopback it refuses other sites' pages. On any other address it also asks for the key in its link."""
@@ -54,10 +67,12 @@ class GuardedServer(Server):
         self.key = None if is_loopback(host) else secrets.token_urlsafe(16)
         self._logs = tuple(str(log.resolve()) for log in logs)
         self._sockets: set[web.WebSocketResponse] = set()
+        self._ending: set[asyncio.Task[None]] = set()
 
     async def _make_app(self) -> web.Application:
         app = await super()._make_app()
         app.middlewares.append(self._guard)
+        app.on_cleanup.append(self._wait_for_apps)
         return app
 
     @web.middleware
@@ -101,7 +116,9 @@ class GuardedServer(Server):
             await self._process_messages(socket, app)
         finally:
             self._sockets.discard(socket)
-            await app.stop()
+            # A task of its own, since this one may have been cancelled.
+            self._ending.add(ending := asyncio.create_task(app.end()))
+            ending.add_done_callback(self._ending.discard)
         return socket
 
     def initialize_logging(self) -> None:
@@ -115,6 +132,9 @@ class GuardedServer(Server):
     async def on_shutdown(self, app: web.Application) -> None:
         for socket in list(self._sockets):
             await socket.close()
+
+    async def _wait_for_apps(self, app: web.Application) -> None:
+        await asyncio.gather(*self._ending)
 
 
 def _visitor(request: web.Request) -> str:

@@ -9,18 +9,22 @@ async def client_of(server):
     return TestClient(TestServer(await server._make_app(), host="127.0.0.1"))
 
 
+async def painted(socket, words):
+    seen = b""
+    while words not in seen:
+        frame = (await socket.receive(timeout=60)).data
+        seen += b"" if isinstance(frame, str) else frame
+
+
 async def test_the_page_needs_nothing_from_elsewhere_and_the_app_answers():
     async with await client_of(GuardedServer([], "127.0.0.1", 8000)) as client:
         page = await (await client.get("/")).text()
         assert "http://" not in page
         assert "https://" not in page
         async with client.ws_connect("/ws?width=120&height=30") as socket:
-            painted = b""
-            while b"fictional" not in painted:
-                painted += (await socket.receive(timeout=60)).data
+            await painted(socket, b"fictional")
             await socket.send_json(["stdin", "I will live alone.\r"])
-            while b"floor_plan" not in painted:
-                painted += (await socket.receive(timeout=60)).data
+            await painted(socket, b"floor_plan")
 
 
 @pytest.mark.parametrize("headers", [{"Origin": "http://elsewhere.example"}, {"Host": "elsewhere.example"}])

@@ -180,6 +180,11 @@ async def test_what_can_be_clicked_in_the_tour_does_what_it_says(home):
         await burst(pilot, "escape")
         assert (app.touring, len(app.screen_stack)) == (True, 1)
         await held_at(pilot, "query")
+        await click(pilot, spot(pilot, "Space Play"))
+        assert not app.held
+        await burst(pilot, "4")
+        await until(pilot, lambda: app.on_show is chapters()[3].steps[0])
+        await held_at(pilot, "query")
         await click(pilot, spot(pilot, "Esc closes"))
         assert (app.touring, len(app.screen_stack)) == (True, 1)
         await click(pilot, spot(pilot, "日本語"))

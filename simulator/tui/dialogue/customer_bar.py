@@ -27,6 +27,7 @@ _NEED_MARKS = {"held": "✓", "proposed": "?", "hidden": "○"}
 
 class CustomerBar(Drawing):
     auto_links = False
+    shows_keys = True
 
     class Due(Message):
         """It is time for the customer's next turn."""
@@ -108,7 +109,8 @@ class CustomerBar(Drawing):
             "do('speed')": f"F8 {_SPEEDS[self._speed]:g}×",
         }
         self.border_title = Content(profile.title.name(say.language))
-        self.border_subtitle = Content("  ").join(clickable(Content(key), f"app.{does}") for does, key in keys.items())
+        links = [clickable(Content(key), f"app.{does}") for does, key in keys.items()]
+        self.border_subtitle = Content("  ").join(links * self.shows_keys)
         needs = [Content.styled(say("hidden_needs"), "bold")]
         for need in profile.needs:
             status = need_status(need, self._scene.state)

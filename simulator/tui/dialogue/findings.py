@@ -13,7 +13,7 @@ from simulator.tui.dialogue.panels.map import MapPanel
 from simulator.tui.dialogue.panels.plans import PlansPanel
 from simulator.tui.dialogue.panels.turn import TurnPanel
 from simulator.tui.dialogue.scene import Scene
-from simulator.tui.widgets.panel import BORDER, Panel
+from simulator.tui.widgets.panel import BORDER, SidePanel
 
 _TWO_COLUMNS, _PADDED = 76, 40
 _ALL = 1000
@@ -59,7 +59,7 @@ class Findings(Widget):
         elif whole:
             self._stack(whole, self._panels, self.homes)
 
-    def _stack(self, column: Region, panels: tuple[Panel, ...], filler: Panel) -> None:
+    def _stack(self, column: Region, panels: tuple[SidePanel, ...], filler: SidePanel) -> None:
         """What no panel needs goes to the filler."""
         padding = int(column.width >= _PADDED)
         needs = {panel: panel.need(column.width - BORDER - 2 * padding) for panel in panels}

@@ -69,7 +69,7 @@ class TourApp(SasshiApp):
         self.set_class(touring, "-touring")
         # A scripted conversation must not become the one that --resume finds.
         self.dialogue.saving = not touring
-        self.dialogue.composer.can_focus = not touring
+        self.dialogue.composer.can_focus = self.dialogue.customer_bar.shows_keys = not touring
 
     def _keep_caption_clear(self) -> None:
         if self.touring and isinstance(self.screen, Overlay):
@@ -195,6 +195,12 @@ class TourApp(SasshiApp):
                 await self.action_tour_take_over()
                 # The layout is about to move, so the click would land on something else.
                 return
+            if isinstance(event, events.MouseDown) and isinstance(self.screen, Overlay):
+                # The bars and the chapters show around a sheet, but lie on the screen beneath it.
+                action = self.screen_stack[0].get_style_at(event.screen_x, event.screen_y).meta.get("@click")
+                if action and not self._body.region.contains_point(event.screen_offset):
+                    await self.run_action(action)
+                    return
             if isinstance(event, events.Key) and (event.key == "enter" or self._is_stray(event)):
                 self.clear_notifications()
                 self.notify(Labels("tour", self.language)("how_to_type"))
@@ -233,6 +239,7 @@ class TourApp(SasshiApp):
         self._set_touring(False)
         self.dialogue.opening = len(self.dialogue.conversation.turns)
         self.dialogue.composer.clear()
+        self.dialogue.show()
         await self.show_tab("dialogue" if self.dialogue.display else "replay")
 
     async def action_tab(self, tab: str = "") -> None:

@@ -14,7 +14,7 @@ from textual.widget import Widget
 BORDER = 2
 
 
-class Panel(Widget):
+class SidePanel(Widget):
     auto_links = False
     # A click leaves the focus in the input.
     FOCUS_ON_CLICK = False
@@ -37,7 +37,7 @@ class Row(NamedTuple):
     fresh: bool = False
 
 
-class RowPanel(Panel, can_focus=True):
+class RowPanel(SidePanel, can_focus=True):
     """Rows that scroll, some of which can be picked."""
 
     BINDINGS: ClassVar[list[BindingType]] = [

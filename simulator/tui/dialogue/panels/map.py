@@ -13,12 +13,12 @@ from textual.strip import Strip
 from simulator.listings.geography.density import extent
 from simulator.tui.dialogue.chart import DEEPEST, Chart, chart, workplaces
 from simulator.tui.dialogue.scene import Scene
-from simulator.tui.widgets.panel import BORDER, Panel
+from simulator.tui.widgets.panel import BORDER, SidePanel
 from simulator.tui.widgets.sheets import Overlay
 from simulator.tui.widgets.styles import MUTED
 
 
-class MapPanel(Panel):
+class MapPanel(SidePanel):
     def __init__(self) -> None:
         super().__init__()
         self._scene: Scene | None = None
