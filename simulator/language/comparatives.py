@@ -15,12 +15,14 @@ class Limit(NamedTuple):
 _AT_MOST, _AT_LEAST, _UNDER, _OVER = Limit("<="), Limit(">="), Limit("<=", True), Limit(">=", True)
 _OPPOSITES = {_UNDER: _AT_LEAST, _OVER: _AT_MOST, _AT_MOST: _OVER, _AT_LEAST: _UNDER}
 _LESS = "less|smaller|fewer|cheaper|newer|lower|shorter|closer|nearer"
+#: In "3 bedrooms and up to 90k" the words belong to the next number.
+_NO_NUMBER = r"\b(?! to\b| than\b| (?:the |about )?[\d$£¥€])"
 
 #: The first that matches stands.
 _AFTER = {
-    _AT_MOST: rf"以下|以内|まで|圏内|上限|限界|(?:or|and) (?:{_LESS}|under|below|down)|max|tops|at (?:the )?most",
+    _AT_MOST: rf"以下|以内|まで|圏内|上限|限界|(?:or|and) (?:{_LESS}|under|below|down){_NO_NUMBER}|max|tops|at (?:the )?most",
     _UNDER: r"未満|より(?:も)?(?:下|低|狭|小さ|少な|安)",
-    _AT_LEAST: r"以上|から|\+|plus|(?:or|and) (?:more|above|over|bigger|larger|higher|up)|upwards?|min(?:imum)?\b|at (?:the )?least",
+    _AT_LEAST: rf"以上|から|\+|plus|(?:or|and) (?:more|above|over|bigger|larger|higher|up){_NO_NUMBER}|upwards?|min(?:imum)?\b|at (?:the )?least",
     _OVER: r"を?(?:超|越え)|より(?:も)?(?:上|高|広|大き|多)",
 }
 _REFUSED_AFTER = re.compile(
@@ -33,7 +35,7 @@ _BEFORE = {
     _AT_LEAST: r"at least|min(?:imum)?|from|upwards of|>=|≥|最低(?:でも|限)?|少なくとも|下限",
 }
 _REFUSED_BEFORE = re.compile(
-    r"\b(?:no|not|nothing|nowhere|never|cannot|\w+n't)\b(?:(?!\b(?:and|but|or)\b)[a-z ]){0,24}$"
+    r"\b(?:no|not|nothing|nowhere|never|cannot|\w+n't)\b(?:(?!\b(?:and|but|or|mind)\b)[a-z ]){0,24}$"
 )
 
 

@@ -58,6 +58,7 @@ _RANGE_JOINT = re.compile(r"~|-|(?:up )?to|through|から|and")
 _CHOICE_JOINT = re.compile(r",? ?or(?: maybe)?|か|または|もしくは|[,、/]")
 #: Things that come whole, so that "2 or 4" does not take in 3, and "more than 2" starts at 3.
 _COUNTED = ("bedrooms", "bathrooms", "floors")
+_LOOK_AHEAD = 60
 _MOST_ROOMS, _HIGHEST_FLOOR = 12, 100
 _ORDINAL_FLOOR = re.compile(
     r"(?:the )?(\d+)(?:st|nd|rd|th)(?=(?:(?:[ ,~-]|or|to|and|the|through)+\d+(?:st|nd|rd|th))*[ -](?:floor|stor|fl\b))"
@@ -99,14 +100,15 @@ def quantities(text: str) -> list[Quantity]:
     matches = [match for match in _AMOUNT.finditer(text) if _is_number(match)]
     found, read_to = [], 0
     while matches:
-        read, used = _choices(matches) or _next_quantity(matches)
+        read, used = _choices(matches[:_MOST_ROOMS]) or _next_quantity(matches)
         first, last, matches = matches[0], matches[used - 1], matches[used:]
         before, after = text[read_to : first.start()], text[last.end() : matches[0].start() if matches else None]
+        rest = text[last.end() : last.end() + _LOOK_AHEAD]
         if after.startswith("台"):
             read[-1] = _band(read[-1], after)
         if last["plus"] or (len(read) == 1 and read[0].low == read[0].high):
-            read[-1] = _limited(read[-1], before, "+" if last["plus"] else after)
-        elif read[-1].unit in _COUNTED and _limited(read[-1], "", after).bound == ">=":
+            read[-1] = _limited(read[-1], before, "+" if last["plus"] else rest)
+        elif read[-1].unit in _COUNTED and _limited(read[-1], "", rest).bound == ">=":
             read = [read[0]._replace(high=read[0].low, bound=">=")]  # "2 or 3 bedrooms or more"
         found += [quantity._replace(period=_period(before, after)) for quantity in read]
         read_to = last.end()
