@@ -8,7 +8,7 @@ from typing import Literal
 
 from simulator.customers.impression import Impression
 from simulator.customers.wording import Voice
-from simulator.dialogue.acts import Answer, Compare, WillCheck
+from simulator.dialogue.acts import Answer, Compare
 from simulator.dialogue.events import Question
 
 Step = Literal["ask", "compare", "keep", "view", "choose"]
@@ -30,7 +30,7 @@ class Errand:
         homes = set(self.homes)
         match self.step:
             case "ask":
-                answers: list[Answer | WillCheck] = [*heard.every(Answer), *heard.every(WillCheck)]
+                answers = heard.every(Answer)
                 asked = zip(self.homes, self.phrases, strict=True)
                 return all(any(_answers(act, home, phrase) for act in answers) for home, phrase in asked)
             case "compare":
@@ -165,6 +165,6 @@ def _checks(question: Question, errand: Errand) -> bool:
     return {"apply": "choose", "see": "view"}.get(question.kind) == errand.step and {*question.homes} == {*errand.homes}
 
 
-def _answers(answer: Answer | WillCheck, home: int, phrase: str) -> bool:
+def _answers(answer: Answer, home: int, phrase: str) -> bool:
     field = phrase.removeprefix("ask ")
     return home in answer.homes and answer.topic.field in (("rent", "price") if field == "cost" else (field,))

@@ -96,7 +96,7 @@ def count_loops(turns: Sequence[Turn], states: Sequence[State]) -> int:
         return question, frozenset((e.condition.meaning, e.status) for e in state.entries), state.presented
 
     answered = [s for turn, s in zip(turns, states, strict=True) if not (turn.customer or "").endswith(("?", "？"))]
-    return sum(times >= LOOP for times in Counter(map(standing, answered)).values())
+    return sum(times >= LOOP for times in Counter(standing(state) for state in answered if state.question).values())
 
 
 def _inferences(profile: Profile, conversation: Conversation) -> tuple[int, int]:
@@ -107,6 +107,7 @@ def _inferences(profile: Profile, conversation: Conversation) -> tuple[int, int]
     for turn in conversation.turns:
         proposed = Impression(turn.acts).inferred
         for condition in proposed:
-            verdicts.setdefault(condition.meaning, mind.judge(condition, proposed) == "right")
+            # One that comes back as a mere wish is no new inference.
+            verdicts.setdefault(condition.but(strength="must").meaning, mind.judge(condition, proposed) == "right")
     right = sum(verdicts.values())
     return right, len(verdicts) - right

@@ -33,6 +33,7 @@ def test_loops_are_found_even_when_two_questions_alternate():
         return count_loops([Turn("…", (), 0, said)] * len(states), states)
 
     assert [loops("aab"), loops("aaa"), loops("ababa"), loops("aaa", "Why?")] == [0, 1, 1, 0]
+    assert count_loops([Turn("…", (), 0, "Keep it.")] * 3, [State()] * 3) == 0
 
 
 def test_profiles_and_languages_take_turns(write_profile):
