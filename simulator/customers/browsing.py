@@ -13,6 +13,7 @@ from simulator.dialogue.events import Question
 
 Step = Literal["ask", "compare", "keep", "view", "choose"]
 _QUESTIONS = ("building_age", "station_walk", "room_placement", "room_facilities", "cost", "upfront_cost")
+_COSTS = ("rent", "price", "fee", "mortgage")
 _COMPARISONS = ("compare", "compare cost", "compare floor_area")
 #: The chances that a question has a second with it, and that a request to view names its day.
 _TWO_QUESTIONS, _NAMES_THE_DAY = 0.4, 0.5
@@ -167,4 +168,4 @@ def _checks(question: Question, errand: Errand) -> bool:
 
 def _answers(answer: Answer, home: int, phrase: str) -> bool:
     field = phrase.removeprefix("ask ")
-    return home in answer.homes and answer.topic.field in (("rent", "price") if field == "cost" else (field,))
+    return home in answer.homes and answer.topic.field in (_COSTS if field == "cost" else (field,))
