@@ -23,13 +23,12 @@ from simulator.tui.replay.marks import (
     dotted,
     figure,
     fit,
-    hanging,
     label_of,
     right,
     text,
 )
 from simulator.tui.replay.selection_panel import strongest_cues
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.widgets.wrapping import hanging, wrap
 
 _LONGEST_WORD = 24
 

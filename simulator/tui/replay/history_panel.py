@@ -9,7 +9,8 @@ from simulator.speech.replay.steps import Step
 from simulator.speech.resolution.history import Turn
 from simulator.speech.resolution.nouns import Noun
 from simulator.tui.labels import Labels
-from simulator.tui.replay.marks import ANTECEDENT, CHOSEN, MARKED, MUTED, Picture, dotted, fit, hanging, spaced, text
+from simulator.tui.replay.marks import ANTECEDENT, CHOSEN, MARKED, MUTED, Picture, dotted, fit, spaced, text
+from simulator.tui.widgets.wrapping import hanging
 
 _MARGIN = 4
 _FAINT = 0.2

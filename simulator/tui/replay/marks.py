@@ -46,12 +46,6 @@ def label_of(say: Labels, kind: str, name: str) -> str:
     return say(f"{kind}_{name}") if f"{kind}_{name}" in say else name.replace("_", " ")
 
 
-def hanging(head: Content, body: Content, width: int) -> list[Content]:
-    """The body wrapped in a column of its own, beside the head."""
-    first, *rest = wrap(body, width - head.cell_length)
-    return [head + first, *(line.pad_left(head.cell_length) for line in rest)]
-
-
 def fit(content: Content, width: int) -> Content:
     return content.truncate(max(width, 1), ellipsis=True, pad=True)
 

@@ -14,7 +14,6 @@ from simulator.tui.replay.marks import (
     Picture,
     dotted,
     fit,
-    hanging,
     label_of,
     paragraphs,
     phrase,
@@ -22,7 +21,7 @@ from simulator.tui.replay.marks import (
     text,
 )
 from simulator.tui.replay.selection_panel import name_width, output_of, selection_mark, strongest_cues
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.widgets.wrapping import hanging, wrap
 
 _KIND_CELLS = 13
 #: The words for a phoneme distance, each with the greatest that it covers.

@@ -21,14 +21,13 @@ from simulator.tui.replay.marks import (
     bar,
     dotted,
     fit,
-    hanging,
     label_of,
     right,
     shaded,
     shades,
     text,
 )
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.widgets.wrapping import hanging, wrap
 
 _LONGEST_NAME = 16
 #: A cue's share of the log odds, and its bar.

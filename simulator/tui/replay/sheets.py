@@ -1,7 +1,5 @@
 """The sheet that explains the tab, and the one that shows an utterance with nothing cut off."""
 
-from collections.abc import Iterable, Iterator
-
 from textual.content import Content
 
 from simulator.speech.logs.opening import OpenLog
@@ -14,16 +12,16 @@ from simulator.tui.replay.customer_speech import Answer
 from simulator.tui.replay.frame_panel import FrameFigures
 from simulator.tui.replay.history_panel import History
 from simulator.tui.replay.keys import KEYS
-from simulator.tui.replay.marks import MARKED, MUTED, dotted, fit, hanging, label_of, text
+from simulator.tui.replay.marks import MARKED, MUTED, dotted, label_of, text
 from simulator.tui.replay.plain_meaning import PlainMeaning
 from simulator.tui.replay.plain_selection import PlainSelection
 from simulator.tui.replay.selection_panel import SelectionFigures
 from simulator.tui.widgets.sheets import Overlay, sheet
-from simulator.tui.widgets.wrapping import wrap
+from simulator.tui.widgets.wrapping import named_rows, wrap
 
 _WORDS = ("recognizer", "generalist", "specialist", "medium", "shades", "chat", "methods", "marks", "counts", "ago")
 _FIGURES = ("phonemes", "distances", "doubt", "log_odds", "rules", "f", "anaphor", "frame", "score", "powers", "logs", "signs")  # fmt: skip
-_FACTORS = ("confidence", "distance", "situation", "repeats", "role", "verb", "pronoun", "unknown", "case", "order")
+_FACTORS = ("confidence", "distance", "situation", "repeats", "role", "verb", "pronoun", "number", "unknown", "case", "order", "here", "followed")  # fmt: skip
 _ANY_HEIGHT = 10_000
 
 
@@ -41,24 +39,18 @@ def explanation(say: Labels) -> Overlay:
             )
             for name, keys in sides.items()
         ],
-        "factors_title": [(say(f"factor_{name}"), say(f"lost_{name}")) for name in _FACTORS],
+        "factors_title": [(label_of(say, "factor", name), say(f"lost_{name}")) for name in _FACTORS],
         "dials_title": [(label_of(say, "dial", name), label_of(say, "sets", name)) for name in DIALS],
     }
 
     def draw(width: int) -> list[Content]:
         lines = wrap(text(say("introduction")), width)
         for title, rows in sections.items():
-            lines += [Content(), *wrap(text(say(title), "bold"), width), *_table(rows, width)]
+            named = [(text(term, f"bold {MARKED}"), Content(meaning)) for term, meaning in rows]
+            lines += [Content(), *wrap(text(say(title), "bold"), width), *named_rows(named, width)]
         return lines
 
     return sheet(say("explanation_title"), say("scroll_or_close"), draw)
-
-
-def _table(rows: Iterable[tuple[str, str]], width: int) -> Iterator[Content]:
-    terms = [(text(term, f"bold {MARKED}"), meaning) for term, meaning in rows]
-    column = max(term.cell_length for term, _ in terms) + 2
-    for term, meaning in terms:
-        yield from hanging(fit(term, column), Content(meaning), width)
 
 
 def details(step: Step, opened: OpenLog, answer: Answer | Content, say: Labels) -> Overlay:
