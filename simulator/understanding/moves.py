@@ -77,6 +77,8 @@ class Want(_Move, frozen=True):
     also: bool = False
     #: Whether an amount is for each resident.
     each: bool = False
+    #: The chance that they meant to let it go.
+    contrary: float = 0.0
 
 
 class Drop(_Move, frozen=True):

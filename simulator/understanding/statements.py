@@ -83,7 +83,14 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             conditions = tuple(condition.but(group=groups) for condition in conditions)
         modifiers = {name for mark, _ in pairs for name in mark.modifiers}
         score = max(mark.score for mark, _ in pairs)
-        yield Want(conditions, "also" in modifiers, "each" in modifiers, span=pairs[0][0].evidence[0], score=score)
+        yield Want(
+            conditions,
+            "also" in modifiers,
+            "each" in modifiers,
+            max(mark.contrary for mark, _ in pairs),
+            span=pairs[0][0].evidence[0],
+            score=score,
+        )
 
 
 def _alternative_key(mark: Mark, condition: Condition) -> str | None:

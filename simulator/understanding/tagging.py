@@ -60,6 +60,8 @@ class Mark(msgspec.Struct, frozen=True):
     value: str | None = None
     modifiers: frozenset[Modifier] = frozenset()
     score: float = 1.0
+    #: The chance that the customer lets the field go, where the mark says that they ask for it.
+    contrary: float = 0.0
 
     @property
     def is_condition(self) -> bool:

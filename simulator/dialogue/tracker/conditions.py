@@ -14,6 +14,7 @@ from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsea
 
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
 _SURE = 0.6
+_MAYBE_A_DROP = 0.1
 
 
 def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
@@ -33,7 +34,12 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     elif entries and all((e.condition.meaning, e.condition.group) in _held(ledger) for e in entries):
         before = {condition.meaning for condition in ledger.before.conditions}
         known = tuple(e.condition for e in entries if e.condition.meaning in before and e.condition.is_complete)
-        if known:
+        if known and move.contrary >= _MAYBE_A_DROP:
+            # People seldom ask for what they already have.
+            ledger.offers += [
+                (held, None) for held in ledger.state.conditions if held.meaning in {c.meaning for c in known}
+            ]
+        elif known:
             ledger.notices.append(Remark("known", conditions=known))
     else:
         hold(ledger, entries, "stated")

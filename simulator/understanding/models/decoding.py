@@ -99,6 +99,8 @@ class Decoder:
         added = frozenset(
             name for name, logit in zip(self._labels.modifiers, weights @ modifiers, strict=True) if logit > 0
         )
+        chances = dict(zip(self._labels.modes, _softmax(weights @ modes / weights.sum()).tolist(), strict=True))
+        contrary = round(chances["released"] + chances.get("withdrawn", 0), 3) if mode == "explicit" else 0.0
         values = self._likely_values(field, topics, mode)
         for value in values:
             # Values that share a stretch, as in "a beagle and a cello", each take their own part of it.
@@ -109,7 +111,7 @@ class Decoder:
             )
             span = chunk.span(speaker, *as_phrase(chunk.text(speaker), own[0].start, own[-1].end))
             if any(character.isalnum() for character in span.text):
-                yield Mark(field, mode, (span,), value, added, round(float(weights.max()), 3))
+                yield Mark(field, mode, (span,), value, added, round(float(weights.max()), 3), contrary)
 
     def _likely_values(self, field: str, topics: Floats, mode: Mode) -> Sequence[str | None]:
         """Every value that is likely; else the best, unless the field can do without one."""
