@@ -79,7 +79,10 @@ class PlainMeaning:
 
     def _sources(self, candidate: Candidate) -> set[str]:
         turn = (*self.step.earlier, self.step.turn)[-1 - candidate.distance]
-        return {noun.source for noun in turn.nouns if noun.text == candidate.word and not noun.overheard}
+        # This utterance's resolved nouns hold the very decision that is being explained.
+        heard = [noun for noun in turn.heard if noun.text == candidate.word]
+        nouns = heard if heard and not candidate.distance else turn.nouns
+        return {noun.source for noun in nouns if noun.text == candidate.word and not noun.overheard}
 
     def _why_it_lost(self, rival: Candidate, best: Candidate) -> str:
         if rival.score >= _CLOSE * best.score:
