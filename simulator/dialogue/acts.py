@@ -117,6 +117,8 @@ class Priced(_Act, frozen=True):
     homes: tuple[int]
     usual: int | None
     causes: tuple[str, ...]
+    #: What the customer takes it to be.
+    is_dear: bool = False
 
 
 class Booked(_Act, frozen=True):

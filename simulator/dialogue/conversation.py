@@ -79,9 +79,8 @@ class Conversation:
         reading = self.read(text)
         if doubtful:
             ledger = self._ledger(self.state.language)
-            return self._finish(
-                ledger, policy.ask_again(ledger, Remark("misheard")), text, Reading(self.state.language)
-            )
+            remarks = [Remark("misheard")] if self.state.question else [Remark("misheard"), Remark("say_again")]
+            return self._finish(ledger, policy.ask_again(ledger, *remarks), text, Reading(self.state.language))
         if home is not None:
             about = (Pointer(text, home=home),)
             moves = (replace(move, pointers=about) if hasattr(move, "pointers") else move for move in reading.moves)

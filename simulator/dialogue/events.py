@@ -114,6 +114,10 @@ class Discussed(_Event, frozen=True):
     topics: tuple[Topic, ...] = ()
 
 
+class Explained(_Event, frozen=True):
+    subjects: tuple[str, ...]
+
+
 class Paged(_Event, frozen=True):
     """The customer wants others than these, for as long as the search stays the same."""
 
@@ -183,6 +187,6 @@ class Restarted(_Event, frozen=True):
 
 
 Event = (
-    Began | Learnt | Forgot | Noted | Dropped | Waived | Asked | Closed | Declined | Presented | Discussed | Paged
+    Began | Learnt | Forgot | Noted | Dropped | Waived | Asked | Closed | Declined | Presented | Discussed | Explained | Paged
     | Arranged | Judged | Viewing | Unbooked | ToCheck | Chose | Paused | Ended | Relisted | Undone | Restarted
 )  # fmt: skip

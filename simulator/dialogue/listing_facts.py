@@ -77,7 +77,9 @@ def is_stated(listings: Listings, state: State, home: Home, topic: Topic) -> boo
         return True
     if subject_of(topic) == "upfront_cost" and topic.value:
         return home.has(topic.field, topic.value) is not None
-    return not topic.value and bool(features(home, topic.field) or (topic.field == "bathroom" and home.bathrooms))
+    values = fields()[topic.field].values if topic.field in fields() and fields()[topic.field].kind == "feature" else ()
+    is_listed = any(home.has(topic.field, value) is not None for value in values)
+    return not topic.value and (is_listed or bool(topic.field == "bathroom" and home.bathrooms))
 
 
 def order_for(listings: Listings, state: State, topic: Topic, *, reverse: bool = False) -> Order | None:

@@ -40,6 +40,11 @@ def on_show(ledger: Ledger) -> tuple[int, ...]:
     return tuple(home for home in ledger.before.presented if home not in ledger.state.rejected)
 
 
+def is_called(ledger: Ledger, pointer: Pointer) -> bool:
+    """Whether a home on show goes by the pointer's place."""
+    return any(_goes_by(ledger.listings.home(home), pointer.place) for home in ledger.before.presented)
+
+
 def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
     state, listings, numbered = ledger.state, ledger.listings, ledger.before.presented
     if pointer.home:
@@ -55,7 +60,7 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
         return [(max if most else min)(measured)[1]] if measured else []
     fitting = [home for home in state.known_homes if _fits(listings.home(home), pointer)]
-    by_its_name = [home for home in fitting if _is_called(listings.home(home), pointer.place)]
+    by_its_name = [home for home in fitting if _goes_by(listings.home(home), pointer.place)]
     likeliest = by_its_name or fitting
     return [home for home in likeliest if home in numbered] or likeliest[:1]
 
@@ -73,7 +78,7 @@ def _several(ledger: Ledger, which: str) -> Sequence[int]:
     return shown
 
 
-def _is_called(home: Home, place: str | None) -> bool:
+def _goes_by(home: Home, place: str | None) -> bool:
     return any(place in (access.station.en, access.station.ja) for access in home.access[:1])
 
 

@@ -36,6 +36,8 @@ class State:
     question: Question | None = None
     #: The key of each question, each time that it was asked.
     asked: tuple[tuple[object, ...], ...] = ()
+    #: The subjects that the last turn explained.
+    explained: tuple[str, ...] = ()
     #: The topics that need no more asking.
     closed: frozenset[str] = frozenset()
 
@@ -110,7 +112,9 @@ class State:
         match event:
             case events.Began():
                 opening = replace(self, opening=None)
-                return replace(self, language=event.language, turn=self.turn + 1, opening=opening, ended=False)
+                return replace(
+                    self, language=event.language, turn=self.turn + 1, opening=opening, ended=False, explained=()
+                )
             case events.Asked(question, counts):
                 asked = _with(self.asked, question.key) if question and counts else self.asked
                 state = replace(self, question=question, asked=asked)
@@ -130,6 +134,8 @@ class State:
                 return replace(self, focus=homes, enquired=topics or self.enquired, mentions=mentions)
             case events.ToCheck():
                 return self if event in self.to_check else replace(self, to_check=(*self.to_check, event))
+            case events.Explained():
+                return replace(self, explained=(*self.explained, *event.subjects))
             case events.Paused():
                 return replace(self, paused=True)
             case events.Undone():

@@ -35,7 +35,11 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         # Beside friends, "we" is no couple.
         text = re.sub(_WE, "", text) if re.search(self.peers, text) else text
         partnered, others = bool(re.search(self.partners, text)), self._count_others(text)
-        if others == 1 and not partnered and re.search(self.for_another, f"{text} {normalise(utterance)}"):
+        if (
+            (others == 1 or "1人暮" in text)
+            and not partnered
+            and re.search(self.for_another, f"{text} {normalise(utterance)}")
+        ):
             return Household(1, 1)
         total = self.total(text)
         if max(1, others + 2 * partnered) <= total <= _LARGEST_HOUSEHOLD:
@@ -45,7 +49,7 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if others or partnered:
             # "We have two kids" is four people, though "we" is no part of the evidence.
             partnered = partnered or (
-                not re.search(self.peers, text)
+                not re.search(f"{self.peers}|{self.ignored}", _plain(evidence))
                 and bool(re.search(self.partners, re.sub(self.ignored, "", normalise(utterance))))
             )
             return Household(1 + partnered + others, 1 + others)
@@ -62,13 +66,14 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return Household(others, others) if others else Household(1, 0) if partner else None
 
     def _count_others(self, text: str) -> int:
-        count = 0
+        counts: dict[str, int] = {}
         for person in re.finditer(f"(?P<pair>{self.pairs})|{self.others}|{self.peers}", text):
             before = re.search(r"(?<![\d-])([1-9])(?: (?!of )(?:[a-z-]+ )?|人の)$", text[: person.start()])
             after = re.match(r"(?:たち|達)?[がはも]?([1-9])[人名](?!暮|家族|きり)", text[person.end() :])
             number = before or after
-            count += int(number[1]) if number else 2 if person["pair"] else 1
-        return count
+            # Someone who is named twice is one person.
+            counts[person[0]] = max(counts.get(person[0], 0), int(number[1]) if number else 2 if person["pair"] else 1)
+        return sum(counts.values())
 
     def area_for(self, people: int) -> int:
         beyond = max(0, people - len(self.floor_area))
@@ -91,6 +96,7 @@ class Implications(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     remedies: list[str]
     household: HouseholdRules
     also: list[Also] = []
+    price_in_years_of_income: Annotated[float, msgspec.Meta(gt=0)] = 6
 
     def __post_init__(self) -> None:
         topics = [f"{field}={value}" for field, value in self.defaults.items()]

@@ -24,7 +24,7 @@ _NAMED_DAYS = {
 _DAYS_AHEAD = {
     "asap|as soon as|immediate|right (?:away|now)|straight ?away|today|tonight|すぐ|即|至急|早く|なるはや|今日": 0,
     "明後日|あさって|day after tomorrow": 2,
-    "tomorrow|明日": 1,
+    "tomorrow|tmrw?\\b|明日|あした": 1,
     "fortnight|再来週|couple of weeks": 14,
     "(?:next|this|a) week|来週|今週": 7,
     "半年|half a year": 182,
@@ -39,9 +39,9 @@ _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".s
 _DURATIONS = {"day|日(?:後|以内)": 1, "week|週間": 7, "month|[かヶケカヵ]月": 30, "year|年(?:後|以内)": 365}
 _PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid|中旬|半ば": 15, "early|上旬|初旬": 10}
 _TIME = re.compile(
-    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?!\w))|\d\d?(?:[:.]\d\d)? ?[ap]m"
+    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?!\w))|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)"
     r"|(?:morning|afternoon|evening|weekday|lunchtime)s?|any day)\b"
-    r"|(?:午[前後]|夕方|夜|朝)?の?[\d０-９]{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?|午前中?|午後|夕方|お昼|平日|いつでも",
+    r"|(?:(?:午[前後]|夕方|夜|朝)の?)?[\d０-９]{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?|午前中?|午後|夕方|お?昼(?:過ぎ)?|平日|いつでも",
     re.IGNORECASE,
 )
 

@@ -24,7 +24,16 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
     clauses: list[Clause] = []
     for clause in found:
         last = clauses[-1] if clauses and sentence_of(chunk, clauses[-1].span).end > clause.span.start + 1 else None
-        if last and (min(last.score, clause.score) < _STRAY or last.act == clause.act == "view"):
+        # "Between 1 and 3, which is nearer?" is one request, whose first half only points.
+        if (
+            last
+            and last.act == "compare"
+            and clause.act in ("ask", "recommend")
+            and not any(m.field != POINTER and inside(m, last.span) for m in marks)
+        ):
+            act = "compare" if clause.act == "ask" else clause.act
+            clauses[-1] = Clause(act, chunk.span("customer", last.span.start, clause.span.end), clause.score)
+        elif last and (min(last.score, clause.score) < _STRAY or last.act == clause.act == "view"):
             best = max(last, clause, key=lambda one: one.score)
             clauses[-1] = replace(best, span=chunk.span("customer", last.span.start, clause.span.end))
         else:
@@ -32,7 +41,12 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
     own = [mark for mark in marks if mark.evidence[0].speaker == "customer"]
     for mark in own:
         around = [clause.act for clause in clauses if inside(mark, clause.span)]
-        if mark.mode == "asked" and {*QUESTIONS, "recommend", "similar"}.isdisjoint(around):
+        is_of_a_viewing = "view" in around and mark.field in ("available_date", "viewing")
+        if (
+            mark.mode == "asked"
+            and not is_of_a_viewing
+            and {*QUESTIONS, "recommend", "similar", "show"}.isdisjoint(around)
+        ):
             clauses.append(Clause("ask", sentence_of(chunk, mark.evidence[0]), mark.score))
         elif mark.field == POINTER and not around and not mark.modifiers:
             clauses = _taking_in(chunk, clauses, own, mark)

@@ -21,7 +21,16 @@ def figures(values: ValueReader, marks: Sequence[Mark]) -> tuple[list[Figure], l
         # The marks stay, for where nothing is under discussion.
         alone = Figure(found[0].low, _readings(values, whole, NUMBER), alone=True, span=whole)
         return [alone], [mark for mark in marks if mark.field != NUMBER]
-    bare = [mark for mark in marks if mark.field == NUMBER or (mark.field in _COUNTED and _lacks_unit(mark))]
+    numbers = list(re.finditer(r"(?<![\d.,])[0-9]{1,9}(?:,[0-9]{3})*(?![\d.,]\d|\d)", whole.text))
+    counted = [mark for mark in marks if mark.field in (NUMBER, *_COUNTED) and mark.evidence[0].speaker == "customer"]
+    is_correction = any(mark.mode == "released" and _lacks_unit(mark) for mark in counted)
+    if is_correction and len(numbers) == 2 and not any(found.unit for found in quantities(whole.text)):
+        # Which of the two is the wrong one, the conversation knows better than the model.
+        first, second = (values.chunk.span("customer", *number.span()) for number in numbers)
+        said, wrong_one = (_readings(values, span, counted[0].field) for span in (first, second))
+        pair = Figure(quantities(first.text)[0].low, said, wrong_one, span=first, score=counted[0].score)
+        return [pair], [mark for mark in marks if mark not in counted]
+    bare = [mark for mark in counted if mark.field == NUMBER or _lacks_unit(mark)]
     wrong = next((mark for mark in bare if mark.mode == "released"), None)
     right = [mark for mark in bare if mark.mode == "explicit" and (wrong or mark.field == NUMBER)]
     moves = [

@@ -14,17 +14,31 @@ from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, 
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
-from simulator.understanding.values.references import has_pronoun, is_reversed, plain_pointers, read_pointers
+from simulator.understanding.values.references import (
+    has_pronoun,
+    is_a_quantity,
+    is_reversed,
+    only_follows_on,
+    plain_pointers,
+    read_pointers,
+)
 
 _JOURNEYS = ("commute", "distance_to_place", "station_walk", "nearest_station", "area")
-#: Beside its pointer, "and what about 3?" has no more letters than this, and 「じゃあ3番はどうですか」 half as many.
-_FOLLOWS_ON = 22
 
 
 class RequestReader:
     def __init__(self, values: ValueReader, clauses: Sequence[Clause]) -> None:
-        self._values, self._chunk, self._marks = values, values.chunk, values.marks
-        self._clauses = tidied(values.chunk, values.marks, clauses)
+        self._values, self._chunk = values, values.chunk
+        viewings = [clause.span for clause in clauses if clause.act == "view"]
+        self._marks = [
+            mark
+            for mark in values.marks
+            if mark.field != POINTER
+            or not is_a_quantity(
+                values.chunk.customer, mark.evidence[0], of_a_viewing=any(inside(mark, span) for span in viewings)
+            )
+        ]
+        self._clauses = tidied(values.chunk, self._marks, clauses)
 
     @property
     def other_marks(self) -> list[Mark]:
@@ -65,7 +79,7 @@ class RequestReader:
         request = Request(act, pointers, span=span, score=clause.score)
         if act == "view":
             return self._viewing(request, marks)
-        subjects = find_subjects(span.text) if act in ("explain", "advice", "afford", "why", "check") else ()
+        subjects = find_subjects(span.text) if act in ("explain", "advice", "afford", "why", "check", "compare") else ()
         if act == "explain" and not subjects and len(span.text) < 30 and has_pronoun(span.text):
             subjects = find_subjects(self._chunk.agent)[-1:]
         return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
@@ -97,8 +111,7 @@ class RequestReader:
                 rest = sentence_of(self._chunk, span)
                 own = next(filter(None, (self._pointers(m) for s, m in parts[index:] if s.start < rest.end)), ())
             pointers, topics = own or pointers, self._topics(marks, span)
-            letters = sum(1 if letter.isascii() else 2 for letter in self._without(span, marks) if letter.isalpha())
-            if not topics and not (own and letters <= _FOLLOWS_ON):
+            if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
             yield Request("ask", pointers, topics, subjects=find_subjects(span.text), span=span, score=clause.score)
 
@@ -122,6 +135,12 @@ class RequestReader:
         is_loan = any(mark.field == "mortgage" for mark in marks)
         for mark in marks:
             if mark.field in (POINTER, NUMBER) or (is_loan and mark.field in ("price", "rent", "fee")):
+                continue
+            # Words that a field covers are not also something that none does.
+            alike = [
+                other for other in marks if other.field not in (POINTER, mark.field) and inside(other, mark.evidence[0])
+            ]
+            if mark.field == OTHER and alike:
                 continue
             words = mark.evidence[0].text
             places = self._values.places_in(words) if mark.field in _JOURNEYS else []

@@ -77,7 +77,9 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             )
     groups = 0
     for joint, pairs in together.items():
-        conditions = _distinct([condition for _, condition in pairs])
+        # "One bedroom, a 1DK or a 1LDK" is those two.
+        laid_out = {condition.value for _, condition in pairs if condition.layout}
+        conditions = _distinct([c for _, c in pairs if c.layout or c.field != "floor_plan" or c.value not in laid_out])
         if isinstance(joint, str) and len(conditions) > 1:
             groups += 1
             conditions = tuple(condition.but(group=groups) for condition in conditions)
@@ -143,7 +145,10 @@ def _with_people(values: ValueReader, tell: Tell) -> Tell:
     if tell.fact.kind == "workplace":
         # Someone else's workplace does not replace the customer's.
         return replace(tell, also=tell.also or rules.named(values.clause_around(tell.span)) is not None)
-    people, bedrooms = values.household or (None, None)
+    people, bedrooms = values.household or (
+        None,
+        int(guess) if isinstance(guess := tell.implied[0].value, int) else None,
+    )
     words = "、".join(span.text for span in tell.implied[0].evidence)
     newcomers = None if rules.total(words) else rules.named(words)
     return replace(tell, fact=replace(tell.fact, people=people, bedrooms=bedrooms), newcomers=newcomers)

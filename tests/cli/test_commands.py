@@ -42,10 +42,10 @@ def test_chat_greets_asks_again_and_keeps_state(sasshi, home):
     assert (done.returncode, greeting["language"], greeting["state"]) == (0, "ja", [])
     assert "error" in blank
     assert blank["reply"] == proposal["reply"] == proposal["clarification"]
-    assert [{entry["status"] for entry in turn["state"]} for turn in (proposal, confirmed)] == [
-        {"proposed"},
-        {"confirmed"},
-    ]
+    statuses = [{entry["field"]: entry["status"] for entry in turn["state"]} for turn in (proposal, confirmed)]
+    assert [status["floor_plan"] for status in statuses] == ["proposed", "confirmed"]
+    assert [(fact["kind"], fact["people"]) for fact in confirmed["facts"]] == [("household", 1)]
+    assert [move["move"] for move in proposal["moves"]] == ["tell"]
     assert confirmed["matches"] < proposal["matches"] == greeting["matches"]
 
 
@@ -129,3 +129,12 @@ def test_the_api_does_what_the_commands_do():
     assert [outcome.failure for outcome in api.simulate(["student"], dialogues=2)] == [None, None]
     steps = api.replay(bundled("asr_logs", "julius-sample.ja.jsonl"), options=api.ReplayOptions("paper"))
     assert sum(not isinstance(step, api.Damage) for step in steps) == 30
+
+
+def test_chat_gives_the_homes_the_shortlist_the_viewings_and_the_questions(sasshi, home):
+    turns = "under 90k\nshow me homes\nCan I view number 2 on Saturday?\nAre the neighbours noisy at night in winter?\n"
+    _, _, listed, booked, asked = lines(sasshi("chat", "--json", stdin=turns))
+    second = listed["homes"][1]
+    assert [line[:3] for line in listed["reply"].split("\n")[1:4]] == ["1. ", "2. ", "3. "]
+    assert (booked["shortlist"], [viewing["home"] for viewing in booked["viewings"]]) == ([second], [second])
+    assert (asked["homes"], asked["chosen"]) == ([second], None)

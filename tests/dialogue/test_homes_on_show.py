@@ -51,7 +51,7 @@ def test_it_is_the_home_last_discussed_and_a_question_carries_over(play, shown):
 def test_what_the_listing_does_not_say_is_written_down_in_their_words(play, shown):
     conversation = play(*LISTED, "{ask: Are [[the neighbours nice|?other]] at [[2|@]]?}")
     assert conversation.state.to_check == (ToCheck(shown[1].id, "Are the neighbours nice at 2?"),)
-    assert "'the neighbours nice'" in conversation.turns[-1].reply
+    assert "'Are the neighbours nice at 2'" in conversation.turns[-1].reply
 
 
 def test_money_is_told_in_full(play, shown, demo):

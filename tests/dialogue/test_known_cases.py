@@ -51,7 +51,7 @@ def numbered(conversation, *positions):
         ("Shibuya, under 120k / Oh, I meant Shinjuku", {("area", "=", "Shinjuku"), ("rent", "<=", 120_000)}),
         ("in Nakano", {("area", "=", "Nakano")}),
         ("I can pay up to a hundred and thirty thousand", {("rent", "<=", 130_000)}),
-        ("I work in Ginza, three quarters of an hour at most", {("commute", "<=", 45, "Ginza")}),
+        ("I work in Ginza, three quarters of an hour at most / yes", {("commute", "<=", 45, "Ginza")}),
         ("I work in Ginza / i said 20 not 40", {("commute", "<=", 20, "Ginza")}),
         ("10万まで / もう1万だけ下げて", {("rent", "<=", 90_000)}),
         ("2 or 3 bedrooms", {("floor_plan", ">=", 2), ("floor_plan", "<=", 3)}),

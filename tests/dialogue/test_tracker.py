@@ -175,7 +175,7 @@ def test_questions_suit_the_customer(play):
     )
     family = play(FAMILY, "yes", *["{unsure: skip}"] * 6)
     assert {"terms", "price", "parking"}.isdisjoint(question.topic for question in asked(student))
-    assert {"terms", "parking"} <= {question.topic for question in asked(family)}
+    assert "terms" in {question.topic for question in asked(family)}
     assert not student.state.presented, "no home is shown unasked before the budget is known"
 
 

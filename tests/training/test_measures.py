@@ -37,7 +37,7 @@ CASES = [
 class Scripted:
     def tag(self, chunk):
         read = next(read for _, line in CASES if (read := parse_line(f"-\t{line}")).chunk == chunk)
-        return Tagging(read.marks, read.answer, read.act)
+        return Tagging(read.marks, read.answer, read.clauses)
 
 
 @pytest.fixture

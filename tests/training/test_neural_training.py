@@ -34,7 +34,9 @@ def test_it_learns_new_fields_and_resumes_to_the_same_weights(tmp_path, monkeypa
     with pytest.raises(StoppedError):
         neural.train(Job(examples, broken, epochs=24, encoder="small", report=interrupt))
     reports = []
-    neural.train(Job(examples, broken, epochs=24, encoder="small", report=lambda done, total: reports.append(done / total)))
+    neural.train(
+        Job(examples, broken, epochs=24, encoder="small", report=lambda done, total: reports.append(done / total))
+    )
 
     assert min(reports) > 0.45
     assert (broken / "encoder-1.data").read_bytes() == (whole / "encoder-1.data").read_bytes()

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from simulator.conditions import Condition
 from simulator.dialogue.acts import Areas, Explain, Rate, Remark
 from simulator.dialogue.draft import Draft
-from simulator.dialogue.events import ToCheck
+from simulator.dialogue.events import Explained, ToCheck
 from simulator.dialogue.tracker.replacement import WHERE, tenure_of
 from simulator.domain.knowledge import knowledge
 from simulator.domain.places import KINDS_OF_FIELD
@@ -18,19 +18,20 @@ _KIND_OF_HOME = ("floor_plan", "property_type", "tenure", "floor_area", "buildin
 _JOURNEYS = ("commute", "distance_to_place")
 
 
-def explain(draft: Draft, request: Request) -> None:
-    in_japan = draft.listings.market.in_japan
-    subjects = {key: subject for key, subject in knowledge().items() if key in request.subjects}
-    known = [
-        key
-        for key in request.subjects
-        if key in subjects and (in_japan or not subjects[key].japan or subjects[key].elsewhere)
-    ]
-    draft.do(*map(Explain, known))
-    # What no model took for a request is, beside one that it did, likelier a figure of speech than a matter for the staff.
-    if not known and (request.score > 0 or not (draft.acts or draft.should_present or draft.state.pending)):
+def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
+    """One who asks again was not helped by the answer, so then the question goes to the staff."""
+    # What no model took for a request is, beside one that it did, likelier a figure of speech than a question.
+    if request.score == 0 and (draft.acts or draft.should_present or draft.state.pending):
+        return
+    subjects = {key: knowledge()[key] for key in request.subjects if key in knowledge()}
+    in_japan, lately = draft.listings.market.in_japan, draft.before.explained
+    local = [key for key, subject in subjects.items() if in_japan or not subject.japan or subject.elsewhere]
+    if fresh := [key for key in local if key not in lately]:
+        draft.record(Explained(tuple(fresh)))
+        draft.do(*map(Explain, fresh))
+    elif or_check:
         draft.record(ToCheck(next(iter(draft.state.focus), None), request.span.text.strip()))
-        draft.do(Remark("varies_locally" if subjects else "cannot_explain", request.span.text))
+        draft.do(Remark("varies_locally" if subjects and not local else "cannot_explain", request.span.text))
 
 
 def advise(draft: Draft, request: Request) -> None:
@@ -74,11 +75,13 @@ def advise(draft: Draft, request: Request) -> None:
 def afford(draft: Draft, request: Request) -> None:
     """Where they have told their income, the proposal that follows is the answer."""
     buying = any(tenure_of(entry.condition) == "buy" for entry in draft.state.entries if entry.status != "rejected")
+    buying = buying or any(topic.field in ("price", "mortgage") for topic in request.topics)
     draft.do(Remark("afford_price" if buying else "afford_rent"))
     suggested = [
-        e.condition for e in draft.state.entries if e.facts and e.condition.field == "rent" and e.condition.value
+        e.condition
+        for e in draft.state.entries
+        if e.facts and e.condition.field == ("price" if buying else "rent") and e.condition.value
     ]
-    suggested = [] if buying else suggested
     if suggested and not any(entry.condition in suggested for entry in draft.state.pending):
         draft.do(Remark("afford_yours", conditions=tuple(suggested[-1:])))
     elif not suggested:

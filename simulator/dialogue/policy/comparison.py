@@ -8,7 +8,7 @@ from simulator.dialogue.acts import Assess, Compare, Priced, Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed
 from simulator.dialogue.listing_facts import order_for
-from simulator.dialogue.policy import enquiries
+from simulator.dialogue.policy import advice, enquiries
 from simulator.listings.database import Order
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Request, Topic
@@ -23,10 +23,16 @@ def compare(draft: Draft, request: Request) -> None:
         return
     draft.record(Discussed(homes, request.topics))
     if not request.topics:
+        advice.explain(draft, request, or_check=False)
         draft.do(Compare(homes))
     for topic in request.topics:
         order = order_for(draft.listings, draft.state, topic, reverse=request.reversed and len(request.topics) == 1)
-        if order and len(ranked := _ranked(draft, homes, order)) > 1:
+        if (
+            order
+            and topic.field not in ("fee", "mortgage")
+            and not topic.detail
+            and len(ranked := _ranked(draft, homes, order)) > 1
+        ):
             draft.do(Compare(ranked, order))
             draft.record(Discussed(ranked[:1]))
         else:
@@ -77,10 +83,10 @@ def explain_cost(draft: Draft, home: int, *, is_dear: bool) -> None:
     causes = tuple(
         f"{field} {'strong' if is_dear else 'weak'}"
         for field in (strengths if is_dear else drawbacks)
-        if field != "rent"
+        if field not in ("rent", "commute")
     )
     draft.record(Discussed((home,)))
-    draft.do(Priced((home,), round(rate.median) if rate and rate.count > 2 else None, causes))
+    draft.do(Priced((home,), round(rate.median) if rate and rate.count > 2 else None, causes, is_dear))
 
 
 def _rivals(draft: Draft, request: Request) -> tuple[int, ...]:
@@ -136,4 +142,4 @@ def _weak_points(home: Home) -> list[str]:
 
 
 def _wanted(draft: Draft) -> list[Condition]:
-    return [entry.condition for entry in draft.state.entries if entry.status != "rejected"]
+    return [entry.condition for entry in (*draft.state.having("stated", "confirmed"), *draft.state.pending)]

@@ -39,15 +39,22 @@ def answer(draft: Draft, request: Request) -> None:
         _before_any_homes(draft, request)
     elif not (topics := request.topics or draft.state.enquired):
         describe(draft, request)
-    elif request.subjects and not request.pointers and all(topic.field == OTHER for topic in topics):
+    elif request.subjects and not (request.pointers or draft.state.focus) and all(t.field == OTHER for t in topics):
         advice.explain(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
+        if all(topic.field == OTHER for topic in topics) and not request.pointers:
+            advice.explain(draft, request, or_check=False)
         tell(draft, homes, topics, request.span.text if request.topics else "")
 
 
 def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question: str) -> None:
     """`question` is the customer's words for all the topics, which the staff are given."""
-    for topic in {_answered_alike(topic): topic for topic in topics}.values():
+    if any(topic.field == "fee" for topic in topics) and all(
+        draft.listings.home(home).tenure == "buy" for home in homes
+    ):
+        # What a home for sale costs each month is mostly its loan.
+        topics = [replace(topic, field="mortgage") if topic.field == "fee" else topic for topic in topics]
+    for topic in topics:
         if topic.field == "commute" and not destinations(draft.state, topic) and not topic.detail:
             draft.do(Remark("need_workplace"))
             draft.ask(Question("topic", "work", raised=draft.state.turn))
@@ -56,12 +63,18 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
             home for home in homes if is_stated(draft.listings, draft.state, draft.listings.home(home), topic)
         )
         unanswered = tuple(home for home in homes if home not in stated or _leaves_detail(draft, home, topic))
-        # A figure says nothing of a detail: the floor area is no answer to how wide the doors are.
-        if not topic.detail or subject_of(topic) in ("feature", "upfront_cost", "rent", "fee", "commute"):
+        # These figures say nothing of a detail: the floor area is no answer to how wide the doors are.
+        is_beside_the_point = topic.detail and subject_of(topic) in ("floor_area", "floor_plan", "station_walk")
+        said = [(act.homes, _answered_alike(act.topic)) for act in draft.acts if isinstance(act, Answer)]
+        if not is_beside_the_point and (homes, _answered_alike(topic)) not in said:
             draft.do(Answer(homes, topic, stated))
         if unanswered:
             draft.record(*(ToCheck(home, question.strip() or topic.words) for home in unanswered))
-            draft.do(WillCheck(unanswered, topic, question if len(topics) == 1 else ""))
+            draft.do(WillCheck(unanswered, topic, question))
+        elif len(homes) > 1 and all(
+            draft.listings.home(home).has(topic.field, str(topic.value)) is False for home in homes
+        ):
+            _offer_to_look_for(draft, [topic])
 
 
 def check(draft: Draft, request: Request) -> None:
@@ -73,12 +86,9 @@ def check(draft: Draft, request: Request) -> None:
 
 def _answered_alike(topic: Topic) -> object:
     subject = subject_of(topic)
+    is_named = subject == "feature" or topic.value in ("no_deposit", "no_key_money")
     same = {"fee": "rent", "storeys": "room_placement"}.get(subject, subject)
-    return (
-        topic
-        if topic.detail or subject in ("feature", OTHER)
-        else (same, topic.place, topic.value in ("no_deposit", "no_key_money") and topic.value)
-    )
+    return same, topic.place, topic.value if is_named else None, topic.words if subject == OTHER else None
 
 
 def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:
@@ -102,16 +112,18 @@ def _exists(draft: Draft, home: int) -> bool:
         return False
 
 
+def _offer_to_look_for(draft: Draft, topics: Sequence[Topic]) -> bool:
+    """A question cannot change the search, so the agent asks whether it should."""
+    wishes = [c for topic in topics for c in topic.conditions if isinstance(c.value, str) and not topic.detail]
+    wishes = [c for c in wishes if draft.listings.can_search(c) and not draft.state.entry(c)]
+    for condition in wishes:
+        propose(draft.ledger, Noted(condition, "proposed", draft.ledger.utterance))
+    return bool(wishes)
+
+
 def _before_any_homes(draft: Draft, request: Request) -> None:
-    """A question cannot change the search, so the agent offers to look for what was asked about."""
-    wishes = [c for topic in request.topics for c in topic.conditions if c.value and not topic.detail]
-    wishes = [
-        c for c in wishes if isinstance(c.value, str) and draft.listings.can_search(c) and not draft.state.entry(c)
-    ]
-    if wishes:
+    if _offer_to_look_for(draft, request.topics):
         draft.do(Remark("depends"))
-        for condition in wishes:
-            propose(draft.ledger, Noted(condition, "proposed", draft.ledger.utterance))
     elif request.subjects:
         advice.explain(draft, request)
     elif any(topic.field in ("rent", "price", "area") for topic in request.topics):

@@ -12,6 +12,7 @@ from simulator.dialogue.tracker import Tracked
 from simulator.understanding.moves import Move, Point, Pointer, Reply, Request, Shift
 from simulator.understanding.tagging import Act
 
+_FEW_LETTERS = 24
 _ASIDES = ("thanks", "greeting", "smalltalk", "joy", "worry", "sorrow")
 
 
@@ -66,7 +67,7 @@ def _pointing(draft: Draft, question: Question | None, point: Point, moves: list
         return [Request("reject", point.pointers, span=point.span)]
     if question and question.request:
         return [replace(question.request, pointers=point.pointers)]
-    if question and question.kind in ("see", "apply"):
+    if question and question.kind in ("see", "apply") and len(moves) == 1:
         return [Request("view" if question.kind == "see" else "choose", point.pointers, span=point.span, score=0)]
     if not all(
         isinstance(move, Reply | Point) or (isinstance(move, Request) and move.act in _ASIDES) for move in moves
@@ -77,6 +78,12 @@ def _pointing(draft: Draft, question: Question | None, point: Point, moves: list
         return []
     if any(isinstance(move, Reply) and move.yes for move in moves):
         return [Request("like", point.pointers, span=point.span)]
+    if len(draft.ledger.utterance) > len(point.span.text) + _FEW_LETTERS:
+        # There is more to it than pointing, and none of that was understood.
+        if homes := meant(draft.ledger, point.pointers):
+            draft.record(Discussed(homes))
+            draft.do(Remark("what_of_it", homes=homes))
+        return []
     # "And the third?" asks the last question again.
     follows_on = question is None and draft.before.enquired
     return [Request("ask" if follows_on else "details", point.pointers, span=point.span)]

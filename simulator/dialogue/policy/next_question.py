@@ -17,6 +17,8 @@ from simulator.dialogue.topics import Enquiry, topics
 _WORTH_ASKING = 0.22
 #: From this many homes on, narrowing them has its full worth.
 _PLENTY = 100
+#: After these turns, each further one lowers the worth of a question by this factor. None follows the last topic.
+_PATIENT_TURNS, _PATIENCE, _LAST_TOPIC = 5, 0.85, "anything_else"
 _MOST_ITEMS = 5
 #: The topic that supplies what a condition lacks.
 _SUPPLIES = {
@@ -27,6 +29,7 @@ _SUPPLIES = {
 
 def lead(draft: Draft, *, answered: bool) -> None:
     ledger = draft.ledger
+    ledger.offers = [change for change in ledger.offers if draft.state.entry(change[0])]
     if ledger.offers and (
         draft.should_rest or not draft.ask(Question("change", changes=tuple(ledger.offers), raised=draft.state.turn))
     ):
@@ -126,7 +129,7 @@ def _follow_ups(draft: Draft) -> Iterator[str]:
         if entry.status != "rejected" and not entry.condition.is_complete
     ]
     names = [_SUPPLIES[field] for field in unfinished if field in _SUPPLIES]
-    if any(not fact.people for fact in state.facts_of("household")):
+    if any(not fact.bedrooms for fact in state.facts_of("household")):
         names = ["people", *names]
     elif "bedrooms" in names and not state.facts_of("household"):
         names = ["household", *names]
@@ -153,8 +156,14 @@ def _worth_asking(draft: Draft, count: int) -> list[str]:
     }
     narrowing = draft.listings.narrowing(state.conditions, list(dict.fromkeys(leads.values())))
     plenty = min(1, math.log(count) / math.log(_PLENTY))
+    patience = (
+        0 if Question("topic", _LAST_TOPIC).key in state.asked else _PATIENCE ** max(0, state.turn - _PATIENT_TURNS)
+    )
     worth = {
-        name: chance * plenty * (narrowing[leads[name]] if name in leads else not topics()[name].fields)
+        name: chance
+        * plenty
+        * (1 if name == _LAST_TOPIC else patience)
+        * (narrowing[leads[name]] if name in leads else not topics()[name].fields)
         for name, chance in chances.items()
     }
     # No home is shown unasked before the budget is known, however few are left.

@@ -8,7 +8,7 @@ from simulator.dialogue import pointing
 from simulator.dialogue.acts import Infer, Remark, Summary
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Paged, Question
-from simulator.dialogue.policy import advice, comparison
+from simulator.dialogue.policy import advice, comparison, enquiries
 from simulator.dialogue.state import State
 from simulator.dialogue.tracker.replacement import covers
 from simulator.understanding.moves import Request
@@ -26,6 +26,8 @@ def why(draft: Draft, request: Request) -> None:
     if homes and about_cost:
         for home in homes:
             comparison.explain_cost(draft, home, is_dear=request.reversed)
+    elif homes and request.topics:
+        enquiries.tell(draft, homes, request.topics, request.span.text)
     elif homes:
         for home in homes:
             comparison.assess(draft, home)

@@ -7,11 +7,13 @@ from msgspec.structs import replace
 
 from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
+from simulator.dialogue.pointing import is_called
 from simulator.dialogue.state import State
 from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker.replacement import WHERE
 from simulator.domain.facts import Fact
 from simulator.domain.household import implications
+from simulator.domain.places import place_key
 from simulator.language.dates import read_date, read_time
 from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want, Withdraw
 from simulator.understanding.tagging import NUMBER, Chunk
@@ -19,6 +21,8 @@ from simulator.understanding.tagging import NUMBER, Chunk
 _LARGEST_COUNT = 12
 _CLEAR_REPLY = 0.7
 _LONG_WALK = 20
+_JOURNEYS = ("commute", "station_walk", "distance_to_place")
+_ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why")
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
 
@@ -36,7 +40,47 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         moves = [move for move in moves if not _only_answers(move, state)]
     if state.question and state.question.kind == "day" and all(isinstance(move, Reply) for move in moves):
         moves += _day_given(ledger.utterance)
-    return [found for move in moves for found in _bind(state, move)]
+    moves = [found for move in moves for found in _bind(state, move)]
+    return _joined_points([found for move in moves for found in _among(ledger, move, moves)])
+
+
+def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
+    """A move as the rest of its turn shows it."""
+    requests = [other for other in moves if isinstance(other, Request)]
+    if isinstance(move, Shift):
+        # "Too far: 20 minutes at most" has said how far. "It's good, and bigger" is praise.
+        same = _JOURNEYS if move.field in _JOURNEYS else (move.field,)
+        has_figure = any(c.field in same and c.is_complete for m in moves if isinstance(m, Want) for c in m.conditions)
+        if has_figure or any(r.act == "like" and r.span.start <= move.span.start < r.span.end for r in requests):
+            return
+    elif isinstance(move, Want):
+        said = move.conditions[0]
+        if said.field == "available_date" and any(request.date == said.value for request in requests if request.date):
+            return
+        is_about_homes = any(isinstance(m, Point) for m in moves) or any(r.act in _ABOUT_ONE_HOME for r in requests)
+        pointer = Pointer(move.span.text, place=str(said.value))
+        is_bare_name = (
+            said.field in WHERE
+            and len(move.conditions) == 1
+            and place_key(move.span.text) == place_key(str(said.value))
+        )
+        if is_about_homes and is_bare_name and is_called(ledger, pointer):
+            # It is the name of a home on show.
+            if said.op == "=" and not any(isinstance(other, Point) for other in moves):
+                yield Point((pointer,), span=move.span, score=move.score)
+            return
+    yield move
+
+
+def _joined_points(moves: Sequence[Move]) -> list[Move]:
+    joined: list[Move] = []
+    for move in moves:
+        last = joined[-1] if joined else None
+        if isinstance(move, Point) and isinstance(last, Point) and last.refused == move.refused:
+            joined[-1] = replace(last, pointers=(*last.pointers, *move.pointers))
+        else:
+            joined.append(move)
+    return joined
 
 
 def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
@@ -106,6 +150,8 @@ def _lone_number(ledger: Ledger, figure: Figure) -> Iterator[Move]:
 def _figure(state: State, figure: Figure) -> Want | None:
     """The field whose figure is called wrong; else the one asked about; else the last that was set."""
     held = [entry.condition for entry in reversed(state.entries) if entry.status != "rejected"]
+    if figure.wrong and any((c.field, c.value) == (said.field, said.value) for c in held for said in figure.readings):
+        figure = replace(figure, readings=figure.wrong, wrong=figure.readings)
     corrected = [c for c in held if any((c.field, c.value) == (wrong.field, wrong.value) for wrong in figure.wrong)]
     guessed = figure.readings[:1] if figure.wrong else ()
     for target in (*corrected, *_under_discussion(state), *guessed, *filter(None, [_latest_figure(state)])):

@@ -29,7 +29,14 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move.also)]
     # A figure or a place that was named speaks for itself.
     if move.score < _SURE and all(c.value in fields()[c.field].values and not c.group and c.op == "=" for c in wanted):
-        for entry in (entry for entry in entries if not ledger.state.entry(entry.condition)):
+        settled = {(c.field, c.value) for c in ledger.state.conditions} | {
+            ("tenure", tenure_of(c)) for c in ledger.state.conditions
+        }
+        for entry in (
+            e
+            for e in entries
+            if not ledger.state.entry(e.condition) and (e.condition.field, e.condition.value) not in settled
+        ):
             propose(ledger, entry)
     elif entries and all((e.condition.meaning, e.condition.group) in _held(ledger) for e in entries):
         before = {condition.meaning for condition in ledger.before.conditions}

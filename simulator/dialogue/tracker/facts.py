@@ -92,7 +92,10 @@ def infer(ledger: Ledger, told: Sequence[Tell]) -> None:
     if any(ledger.state.facts_of(kind) != ledger.before.facts_of(kind) for kind in ("household", "room")):
         entries = [*_sizes(ledger.state), *entries]
     # An income suggests a price only to someone who is buying, and then no rent.
-    buying = "buy" in map(tenure_of, ledger.state.conditions)
+    buying = any(
+        c.field != "rent" and tenure_of(c) == "buy"
+        for c in (*ledger.state.conditions, *(e.condition for e in entries if e.condition.field == "tenure"))
+    )
     if {"rent", "price"} <= {entry.condition.field for entry in entries}:
         entries = [entry for entry in entries if entry.condition.field != ("rent" if buying else "price")]
     for entry in entries:
@@ -142,6 +145,11 @@ def _is_news(ledger: Ledger, entry: Noted) -> bool:
     if field is None or refused or {(condition.field, None), (condition.field, condition.value)} & state.waived:
         return False
     if tenure_of(condition) and {tenure_of(held) for held in state.conditions} - {None, tenure_of(condition)}:
+        return False
+    is_near = any(held.field == "distance_to_place" and held.value == condition.place for held in state.conditions)
+    if (condition.place and is_near) or (
+        condition.field == "tenure" and tenure_of(condition) in map(tenure_of, state.conditions)
+    ):
         return False
     if condition.value is None:
         needs_a_figure = field.kind != "feature" and condition.field not in (*WHERE, "railway_line")

@@ -11,7 +11,7 @@ from simulator.dialogue.events import Closed, Declined, Dropped, Noted, Question
 from simulator.dialogue.state import State
 from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker import conditions
-from simulator.dialogue.tracker.replacement import covers, supersedes
+from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes
 from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
 
 
@@ -46,6 +46,8 @@ def _names(move: Move, item: Condition) -> bool:
     if not isinstance(move, Want) or len(move.conditions) > 1 or move.each:
         return False
     said = move.conditions[0]
+    if said.field in WHERE and said.op == "=" and item.place:
+        return said.value == item.place
     agrees = said.value in (None, item.value) and said.op == item.op and not said.layout and not said.with_fees
     return said.field == item.field and agrees and said.place in (None, item.place)
 
@@ -63,12 +65,16 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         for number, entry in enumerate(items, 1)
         if pointer.several in ("all", "both", "others") or pointer.position in (number, number - len(items) - 1)
     }
-    accepted, unspoken = [], []
+    accepted, stated, unspoken = list[Noted](), list[Noted](), list[Noted]()
     for entry in items:
         item = entry.condition
         if named := next((move for move in moves if isinstance(move, Want) and _names(move, item)), None):
             ledger.record(Dropped(item))
-            accepted.append(replace(entry, condition=item.but(strength=named.conditions[0].strength)))
+            said = named.conditions[0]
+            # A figure that they have said themselves is theirs, whatever becomes of the fact.
+            (stated if isinstance(said.value, int) else accepted).append(
+                replace(entry, condition=item.but(strength=said.strength))
+            )
         elif picked.get(item) and not any(_refuses(move, item) or _overrules(move, item) for move in moves):
             accepted.append(entry)
         # To pick some items out is to leave the others.
@@ -89,6 +95,7 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         # They have moved on. Asking again would nag, so what is left ranks homes without narrowing them.
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
     conditions.hold(ledger, accepted, "confirmed")
+    conditions.hold(ledger, stated, "stated")
     if not accepted and len(ledger.state.having("rejected")) > len(ledger.before.having("rejected")):
         ledger.notices.append(Remark("no_problem"))
     return yes is not None or unspoken != items
@@ -147,7 +154,16 @@ def _topic(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool 
     elif waves or "unsure" in acts or (yes is False and not informs):
         ledger.record(Closed(question.topic))
         ledger.notices.append(Remark("no_problem"))
-    elif not topic.fields and (informs or not (acts - {"smalltalk", "thanks", "show"} or yes)):
+    elif (
+        any(isinstance(m, Want) and m.conditions[0].field in topic.fields[:1] for m in moves)
+        and question.topic
+        in (
+            "date",
+            "size",
+            "age",
+            "walk",
+        )
+    ) or (not topic.fields and (informs or not (acts - {"smalltalk", "thanks", "show"} or yes))):
         ledger.record(Closed(question.topic))
     else:
         return False

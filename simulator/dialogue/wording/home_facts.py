@@ -11,6 +11,7 @@ from simulator.dialogue.wording.proposals import shortened
 from simulator.dialogue.wording.voice import Voice
 from simulator.domain.fields import fields
 from simulator.language import formats
+from simulator.language.detection import script_of
 from simulator.language.ja.modifiers import predicate
 from simulator.language.text import printable
 from simulator.listings.costs import mortgage, move_in_costs
@@ -34,23 +35,33 @@ def answer(voice: Voice, act: Answer) -> str:
 
 
 def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
-    """By the name of each thing asked about or, where no field names it, in the customer's own words."""
-    things = []
+    """By the name of each thing asked about or, where no field names it, by the customer's own question."""
+    names, questions = [], []
     for check in checks:
-        topic, key = check.topic, f"name {check.topic.field}"
-        name = voice.words.feature(topic.field, topic.value) or (
-            voice.words.field(topic.field).lower() if topic.field in fields() else ""
-        )
-        name = voice.say(key) if key in voice.say and not topic.value else name
-        is_whole = check.question and (voice.language == "ja" or topic.words == check.question)
-        own = shortened(printable(check.question if is_whole else topic.words))
-        things.append(voice.say("quoted", words=name if name and not topic.detail else own))
-    joined = (
-        "".join(dict.fromkeys(things))
-        if voice.language == "ja"
-        else formats.listed(list(dict.fromkeys(things)), "en", either=True)
+        if name := None if check.topic.detail else _name_of(voice, check.topic):
+            names.append(voice.say("quoted", words=name))
+        else:
+            questions.append(voice.say("quoted", words=shortened(printable(check.question or check.topic.words))))
+    homes = checks[0].homes
+    return voice.sentences(
+        voice.say(key, home=voice.names(homes), count=len(homes), things=_either(voice, things))
+        for key, things in (("will_check", names), ("will_ask", questions))
+        if things
     )
-    return voice.say("will_check", home=voice.names(checks[0].homes), things=joined, count=len(checks[0].homes))
+
+
+def _name_of(voice: Voice, topic: Topic) -> str | None:
+    if f"name {topic.field}" in voice.say:
+        return voice.say(f"name {topic.field}")
+    is_known = topic.field in fields()
+    return voice.words.feature(topic.field, topic.value) or (
+        voice.words.field(topic.field).lower() if is_known else None
+    )
+
+
+def _either(voice: Voice, things: Sequence[str]) -> str:
+    distinct = list(dict.fromkeys(things))
+    return "".join(distinct) if voice.language == "ja" else formats.listed(distinct, "en", either=True)
 
 
 def _feature(voice: Voice, homes: Sequence[Home], topic: Topic) -> Iterator[str]:
@@ -66,7 +77,12 @@ def _feature(voice: Voice, homes: Sequence[Home], topic: Topic) -> Iterator[str]
 def _listed(voice: Voice, home: Home, topic: Topic) -> str:
     bathrooms = [voice.say("bathrooms", count=home.bathrooms)] if topic.field == "bathroom" and home.bathrooms else []
     features = voice.homes.joined([*bathrooms, *voice.homes.features(home, topic.field)])
-    return voice.say("some", home=voice.name(home.id), field=voice.words.field(topic.field).lower(), features=features)
+    return voice.say(
+        "some" if features else "none",
+        home=voice.name(home.id),
+        field=voice.words.field(topic.field).lower(),
+        features=features,
+    )
 
 
 def _figure(voice: Voice, home: Home, topic: Topic, found: object, briefly: bool) -> str:
@@ -134,7 +150,7 @@ def _value(voice: Voice, home: Home, subject: str, found: object) -> str:
         case "station_walk":
             return voice.say(
                 "from_station" if home.access else "from_a_station",
-                count=words.walk_minutes(home),
+                count=home.station_walk,
                 station=words.place(home),
             )
         case "railway_line":
@@ -142,8 +158,15 @@ def _value(voice: Voice, home: Home, subject: str, found: object) -> str:
             return formats.listed(list(lines), language)
         case "area":
             area = home.area.name(language) if home.area else ""
-            is_readable = home.address and (language == "ja" or home.address.isascii() or not area)
-            return printable(str(home.address) if is_readable else f"{area} ({home.address})" if home.address else area)
+            # An address in the other script comes after the area's name.
+            is_readable = not area or (home.address and script_of(home.address) == language)
+            return printable(
+                str(home.address)
+                if is_readable
+                else voice.say("address", area=area, address=home.address)
+                if home.address
+                else area
+            )
         case "contact":
             return words.joined([printable(text) for text in (home.contact, home.link) if text])
         case "available_date":

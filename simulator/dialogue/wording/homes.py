@@ -12,7 +12,7 @@ from simulator.language import formats
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
 from simulator.listings.database import Listings
-from simulator.listings.homes import Access, Home
+from simulator.listings.homes import Home
 
 _MOST_FEATURES, _MOST_REASONS = 9, 5
 
@@ -30,7 +30,7 @@ class HomeWords:
         return Phrasebook("homes", self.words.language)
 
     def place(self, home: Home) -> str:
-        place = access.station if (access := self._access(home)) else home.area
+        place = home.access[0].station if home.access else home.area
         return printable(place.name(self.words.language) if place else home.name or self.say("reference", id=home.id))
 
     def name(self, home: Home, *, briefly: bool = False) -> str:
@@ -60,17 +60,15 @@ class HomeWords:
         )
 
     def walk(self, home: Home) -> str:
-        return "" if (minutes := self.walk_minutes(home)) is None else self.say("walk", minutes=minutes)
+        return "" if home.station_walk is None else self.say("walk", minutes=home.station_walk)
 
-    def walk_minutes(self, home: Home) -> int | None:
-        access = self._access(home)
-        return access.walk if access and access != home.access[0] else home.station_walk
-
-    def _access(self, home: Home) -> Access | None:
-        """A home that is found by its second station is called by that one, or it would look out of place."""
+    def _other_walk(self, home: Home) -> list[str]:
+        """A home that is found by its second station would look out of place without the walk to that one."""
         asked = {c.value for c in self.wanted if c.field in ("area", "nearest_station") and c.op == "="}
-        fitting = (a for a in home.access if not asked.isdisjoint((a.station.en, a.station.ja)) and a.walk is not None)
-        return next(fitting, next(iter(home.access), None))
+        way = next((a for a in home.access if not asked.isdisjoint((a.station.en, a.station.ja))), None)
+        if way is None or way.walk is None or way.station == home.access[0].station:
+            return []
+        return [self.say("walk_to", minutes=way.walk, station=printable(way.station.name(self.words.language)))]
 
     def age(self, home: Home) -> str:
         if home.building_age is None:
@@ -107,7 +105,7 @@ class HomeWords:
         met = [c for c in self.wanted if c.op == "=" and self.listings.meets(home, c)]
         said_already = ("tenure", "property_type", "room_placement")
         features = [name for c in met if c.field not in said_already and (name := self.words.feature(c.field, c.value))]
-        return [*self.commutes(home), *list(dict.fromkeys(features))[-_MOST_REASONS:]]
+        return [*self._other_walk(home), *self.commutes(home), *list(dict.fromkeys(features))[-_MOST_REASONS:]]
 
     def unknowns(self, home: Home) -> list[str]:
         return [self.say("not_stated", feature=name) for name in self.unknown_names(home)]
@@ -151,9 +149,11 @@ class HomeWords:
 
 
 def home_words(listings: Listings, state: State, numbered: Sequence[int]) -> HomeWords:
+    # A proposal that was left aside only ranks homes. It is named where the listings cannot answer it.
+    aside = [e.condition for e in state.having("proposed") if e.set_aside and not listings.can_search(e.condition)]
     wanted = [
-        entry.condition
-        for entry in state.entries
-        if entry.status != "rejected" and entry.condition.field != "floor_area"
+        *state.conditions,
+        *(entry.condition for entry in state.pending),
+        *(c for c in aside if c.field != "floor_area"),
     ]
     return HomeWords(listings, ConditionWords(listings.market, state.language), wanted, numbered)

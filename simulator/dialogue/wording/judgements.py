@@ -74,6 +74,9 @@ def priced(voice: Voice, act: Priced) -> str:
     figure = say(
         "priced" if usual else "priced_alone", home=voice.name(home.id), value=voice.homes.cost(home), usual=usual
     )
+    cost = home.rent or home.price or 0
+    if act.usual and act.is_dear != (cost > act.usual):
+        return voice.sentences([figure, say("not_dear" if act.is_dear else "not_cheap")])
     causes = _points(voice, home, act.causes)
     return voice.sentences([figure, say("causes", points=causes) if causes else say("no_cause")])
 

@@ -137,8 +137,9 @@ class Wording:
     def _changed(self, act: acts.Changed) -> str:
         # What still lacks its figure is asked about next, and that says enough.
         added = [c for c in act.added if c.value is not None or c.with_fees]
-        parts = [self._say("confirmed")] if act.confirmed or not (added or act.removed) else []
-        for key, conditions in (("dropped", act.removed), ("noted", added)):
+        removed = [condition for condition in act.removed if condition.is_complete]
+        parts = [self._say("confirmed")] if act.confirmed else [] if added or removed else [self._say("i_see")]
+        for key, conditions in (("dropped", removed), ("noted", added)):
             parts += [self._say(key, conditions=self._words.describe_all(conditions))] if conditions else []
         return self._voice.sentences(parts)
 

@@ -35,6 +35,8 @@ _NO_ANSWER, _CLEAR_ANSWER = 0.8, 0.7
 _LIKELY_IN_A_HINT, _LIKELY, _SURE = 0.03, 0.3, 0.5
 #: What a change of act costs between two tokens, in log probability.
 _SWITCH = 2.5
+#: What these modifiers must pass. Training weighs them up, and a wrong one is worse than none.
+_MODIFIER_LOGITS = {"detail": 1.2, "nice": 0.5}
 
 Floats = NDArray[np.float32]
 
@@ -94,24 +96,32 @@ class Decoder:
     ) -> Iterator[Mark]:
         speaker, weights = pieces[0].speaker, topics[:, self._fields[field]]
         assert speaker is not None
-        ranked = (self._labels.modes[column] for column in np.argsort(-weights @ modes))
-        mode = next(mode for mode in ranked if (mode == "pointing") == (field == POINTER))
-        added = frozenset(
-            name for name, logit in zip(self._labels.modifiers, weights @ modifiers, strict=True) if logit > 0
-        )
-        chances = dict(zip(self._labels.modes, _softmax(weights @ modes / weights.sum()).tolist(), strict=True))
-        contrary = round(chances["released"] + chances.get("withdrawn", 0), 3) if mode == "explicit" else 0.0
-        values = self._likely_values(field, topics, mode)
+        values = self._likely_values(field, topics, self._manner(field, weights, modes, modifiers)[0])
         for value in values:
-            # Values that share a stretch, as in "a beagle and a cello", each take their own part of it.
-            own = (
-                pieces[_runs(topics[:, self._values[field][value]], _LIKELY / 2)[0]]
-                if value and len(values) > 1
-                else pieces
+            # Values that share a stretch, as in "concrete, not wood", each take their own part of it.
+            column = topics[:, self._values[field][value]] if value and len(values) > 1 else None
+            own = slice(None) if column is None else _runs(column, _LIKELY / 2)[0]
+            mode, added, contrary = self._manner(
+                field, (weights if column is None else column)[own], modes[own], modifiers[own]
             )
-            span = chunk.span(speaker, *as_phrase(chunk.text(speaker), own[0].start, own[-1].end))
+            span = chunk.span(speaker, *as_phrase(chunk.text(speaker), pieces[own][0].start, pieces[own][-1].end))
             if any(character.isalnum() for character in span.text):
                 yield Mark(field, mode, (span,), value, added, round(float(weights.max()), 3), contrary)
+
+    def _manner(
+        self, field: str, scores: Floats, modes: Floats, modifiers: Floats
+    ) -> tuple[Mode, frozenset[Modifier], float]:
+        """The mode, the modifiers, and the chance that a wish is its opposite. The surest tokens count the most."""
+        weights = scores**4 / (scores**4).sum()
+        chances = dict(zip(self._labels.modes, _softmax(weights @ modes).tolist(), strict=True))
+        mode = max((mode for mode in chances if (mode == "pointing") == (field == POINTER)), key=chances.__getitem__)
+        logits = zip(self._labels.modifiers, weights @ modifiers, strict=True)
+        contrary = chances["released"] + chances.get("withdrawn", 0) if mode == "explicit" else 0.0
+        return (
+            mode,
+            frozenset(name for name, logit in logits if logit > _MODIFIER_LOGITS.get(name, 0)),
+            round(contrary, 3),
+        )
 
     def _likely_values(self, field: str, topics: Floats, mode: Mode) -> Sequence[str | None]:
         """Every value that is likely; else the best, unless the field can do without one."""

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from simulator.conditions import Condition
+from simulator.domain.household import Implications
 from simulator.domain.market import Market
 from simulator.language import Language
 from simulator.language.quantities import Quantity
@@ -23,17 +24,22 @@ _INCOME = re.compile(
 class BudgetReader:
     market: Market
     language: Language
-    rent_share_of_income: float
+    rules: Implications
 
     def conditions(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        amounts = [self._in_full(amount, bare.field) for amount in evidence.quantities("money") if amount.high]
+        # Among amounts, 70m is millions and not metres.
+        said = [
+            times(q, 1e6)._replace(unit="money", scaled=True) if q.unit == "metres" else q
+            for q in evidence.quantities("money", "metres")
+        ]
+        amounts = [self._in_full(amount, bare.field) for amount in said if amount.high]
         is_income = bool(_INCOME.search(evidence.clause))
         if amounts and not bare.implicit:
             for amount in amounts:
                 yield from self._from_budget(amount, evidence, bare)
             return
         bare, means = bare.but(op="<="), next((a for a in amounts if a.unit == "money" or a.period), None)
-        if means and bare.field == "rent" and is_income:
+        if means and is_income:
             yield self._from_income(means, bare)
         elif means and bare.field == "price" and not is_income and not means.period:
             yield bare.but(value=plain(means.high), currency=self.market.currency_meant(means.currency))
@@ -61,7 +67,11 @@ class BudgetReader:
         currency = self.market.currency_meant(income.currency)
         yearly = income.low >= (1_500_000 if currency == "JPY" else 15_000)
         monthly = income.low * _TIMES_A_MONTH.get(income.period or ("year" if yearly else "month"), 1)
-        rent = round(monthly * self.rent_share_of_income, -3 if currency == "JPY" else -1)
+        if bare.field == "price":
+            return bare.but(
+                value=int(float(f"{12 * monthly * self.rules.price_in_years_of_income:.2g}")) or None, currency=currency
+            )
+        rent = round(monthly * self.rules.rent_share_of_income, -3 if currency == "JPY" else -1)
         return bare.but(value=int(rent) or None, currency=currency)
 
     def _in_full(self, amount: Quantity, field: str) -> Quantity:

@@ -78,10 +78,7 @@ class ValueReader:
         marks = [mark for mark in self.marks if mark.field == "floor_plan" and mark.mode == "implicit"]
         if not marks or not any(mark.field == "floor_area" or mark.value for mark in self.marks):
             return None
-        words = "、".join(self._evidence(mark).words for mark in marks)
-        guessed = next((int(mark.value) for mark in marks if mark.value and mark.value.isdigit()), None)
-        counted = self.rules.household.count(words, self.chunk.customer)
-        return counted or (Household(guessed + (guessed > 1), guessed) if guessed else None)
+        return self.rules.household.count("、".join(self._evidence(mark).words for mark in marks), self.chunk.customer)
 
     def _evidence(self, mark: Mark) -> Evidence:
         return Evidence(mark, self.chunk, self.marks)
@@ -95,10 +92,18 @@ class ValueReader:
             # The name says what kind of place it is.
             bare = bare.but(field=field_of_name(evidence.words, bare.field))
         names = place_names(evidence.words, bare.field, self.market.places, self.language, surely=surely)
+        if bare.field == "distance_to_place" and not names:
+            # "My daughter is in Ogikubo, so near her."
+            names = self.places_in(self.chunk.customer[: evidence.mark.evidence[0].end])[-1:]
         yield from [bare.but(value=name) for name in names] or [bare.but(value=evidence.mark.value)]
 
     def _commute(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        minutes = [] if bare.implicit else evidence.quantities("minutes")
+        # In a fact of life, only minutes with a limit are a wish.
+        minutes = [
+            found
+            for found in evidence.quantities("minutes")
+            if not bare.implicit or (found.unit and found.bound == "<=")
+        ]
         bare = bare.but(op="<=", value=plain(minutes[0].high) if minutes else self.rules.defaults.get("commute"))
         places = place_names(evidence.words, "commute", self.market.places, self.language, surely=False)
         yield from [bare.but(place=place) for place in places] or [bare]
@@ -137,7 +142,16 @@ class ValueReader:
 
     def _floor_plan(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         if bare.implicit:
-            yield bare.but(value=self.household.bedrooms if self.household else None)
+            # The model's guess serves where the words cannot be counted, if it too sees a household in them.
+            guess = evidence.mark.value if any(mark.field == "floor_area" for mark in self.marks) else None
+            if self.household or guess or evidence.mark.value != "1":
+                yield bare.but(
+                    value=self.household.bedrooms
+                    if self.household
+                    else int(guess)
+                    if guess and guess.isdigit()
+                    else None
+                )
         elif named := layouts(evidence.words):
             bounds = {layout.name: layout.bound for layout in layouts(evidence.clause)}
             for plan in named:
@@ -161,10 +175,12 @@ class ValueReader:
 
     @property
     def _budgets(self) -> BudgetReader:
-        return BudgetReader(self.market, self.language, self.rules.rent_share_of_income)
+        return BudgetReader(self.market, self.language, self.rules)
 
     def _floor(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        floors = [found for found in evidence.quantities("floors") if found.unit and found.high < 200][:1]
+        floors = [found for found in evidence.quantities("floors") if (found.unit or found.bound) and found.high < 200][
+            :1
+        ]
         named = evidence.mark.value and not evidence.mark.value.isdigit()
         if floors and (floors[0].low, floors[0].high, floors[0].bound) == (2, 2, ">="):
             yield bare.but(value="above_ground_floor")

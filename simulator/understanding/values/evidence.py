@@ -10,6 +10,7 @@ from simulator.language.text import fold
 from simulator.understanding.tagging import Chunk, Mark
 
 _CLAUSE_END = re.compile(r"[,，.](?!\d)|[;!?。；！？]|、(?![\d０-９一二三四五六七八九])|\bbut\b")
+_SCALE = re.compile(r"(?<=\d) ?(?:million|mil|thousand|grand|man|k|m)\b", re.IGNORECASE)
 _NUMBER_CHARACTERS = "0123456789０１２３４５６７８９一二三四五六七八九十百千万億"
 
 
@@ -41,6 +42,7 @@ class Evidence:
         # The evidence may begin or end in the middle of a number.
         start = len(text[: first.start].rstrip(_NUMBER_CHARACTERS))
         end = len(text) - len(text[last.end :].lstrip(_NUMBER_CHARACTERS))
+        end += len(scale[0]) if (scale := _SCALE.match(text, end)) else 0
         near = [found for found in quantities(self.clause) if found.unit in (*units, None)]
         inside = [
             next((found for found in near if {found.low, found.high} & {own.low, own.high}), own)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
+from simplemma import is_known
+
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer, Mention, PlaceKind, place_key
 from simulator.language import Language
 from simulator.language.detection import script_of
@@ -26,7 +28,8 @@ def place_names(evidence: str, field: str, places: Gazetteer, language: Language
         return known
     evidence = _THE_CITY.sub("", evidence)
     if surely:
-        return [name for part in _LIST_JOINT.split(evidence) if (name := _FILLERS.sub("", part.strip()))]
+        names = (_FILLERS.sub("", part.strip()) for part in _LIST_JOINT.split(evidence))
+        return [name for name in names if _may_be_a_name(name)]
     if JAPANESE.search(evidence):
         runs = groupby(tokenize(evidence), key=lambda token: "地名" in token.tag)
         return ["".join(token.text for token in run) for is_place, run in runs if is_place][:1]
@@ -59,6 +62,18 @@ def field_of_name(words: str, otherwise: str) -> str:
     if re.search(r"線|\bline\b", words, re.IGNORECASE):
         return "railway_line"
     return "area" if re.search(r"[区市]$|\bward\b", words, re.IGNORECASE) else otherwise
+
+
+def _may_be_a_name(text: str) -> bool:
+    """Unlike "the same ward" or その辺, which no listings could lack."""
+    if JAPANESE.search(text):
+        return any(token.kind == "proper" for token in tokenize(text)) or bool(
+            re.fullmatch(r"[一-鿿ァ-ヶー]{2,}[区市町村線]?", text)
+        )
+    words = re.findall(r"[\w'’]+", text)
+    return any(word[0].isupper() for word in words) or (
+        0 < len(words) <= 3 and not all(is_known(word, lang="en") for word in words)
+    )
 
 
 def _is_whole(mention: Mention, text: str) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 
+from simulator.conditions import Span
 from simulator.domain.fields import fields
 from simulator.domain.places import Gazetteer
 from simulator.language import Language
@@ -49,6 +50,10 @@ _PRONOUN = re.compile(r"\b(?:it|its|it's|that|this)\b|[そこあ](?:れ|こ|ち�
 _REVERSED = re.compile(
     r"(?<!least )(?<!less )expensive|dear|prici|highest (?:rent|price)|older|oldest|small|furthe|farthe|longe|高い|古い|狭い|小さい|遠い"
 )
+_FILLER = re.compile(
+    r"\b(?:and|what|how|about|then|so|ok|okay|the|ones?|same|question|for|with|does|do|is|has|have|it|that|too|either|also|no|number)\b"
+    r"|じゃあ?|では|ほな|それで?|ちなみに|どう|いかが|でしょう|です|の(?:方|ほう|場合|物件)|なら|だと|同じ|[はもかと]"
+)
 _LONGEST_LIST = 20
 
 
@@ -77,6 +82,19 @@ def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Po
 def plain_pointers(text: str) -> tuple[Pointer, ...]:
     """The words in a clause that can only be pointing at a home."""
     return tuple(pointer for found in _PLAIN.finditer(_folded(text)) for pointer in _numbered(found[0], found[0]))
+
+
+def is_a_quantity(text: str, span: Span, *, of_a_viewing: bool) -> bool:
+    """Whether a number that was taken for a home's is a time or a floor: "at 2", "floor 1", 3時."""
+    before, words, after = fold(text[: span.start]), fold(span.text), fold(text[span.end :])
+    is_time = of_a_viewing and re.search(r"(?<!look )(?<!looking )\b(?:at|after|before|around) $", before)
+    is_led_in = is_time or before.endswith("floor ")
+    return words.isdigit() and bool(is_led_in or re.match(r" ?(?:[ap]m\b|o'clock)|[時階]", after))
+
+
+def only_follows_on(rest: str) -> bool:
+    """Whether the words beside a pointer ask nothing new: "and what about …?", 「じゃあ…はどうですか」."""
+    return sum(letter.isalpha() for letter in _FILLER.sub("", fold(rest))) <= 2
 
 
 def has_pronoun(text: str) -> bool:
