@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from simulator.cli.log_flags import add_log_arguments, warn
+from simulator.cli.log_flags import add_log_arguments, log_options, warn
 from simulator.errors import UserError
 
 
@@ -23,10 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     from simulator.speech.logs.format import Utterance, write_log
     from simulator.speech.logs.labels import write_template
-    from simulator.speech.logs.opening import Options, open_logs
+    from simulator.speech.logs.opening import open_logs
 
-    flags = {name: getattr(arguments, name) for name in ("grammars", "generalist", "medium", "labels", "language")}
-    opened, *others = open_logs(arguments.logs, Options(**flags))
+    opened, *others = open_logs(arguments.logs, log_options(arguments))
     if others:
         raise UserError(f"{opened.log.path}: already a sasshi log, with a header of its own. Convert it alone.")
     log = opened.log

@@ -7,6 +7,7 @@ from simulator.cli.output import console
 from simulator.language.text import printable
 from simulator.speech.logs.format import Header
 from simulator.speech.logs.opening import Options
+from simulator.speech.replay.errors import Error
 from simulator.speech.replay.paper_tables import PUBLISHED_ANAPHORA, PUBLISHED_F, PUBLISHED_WORD_ACCURACY, PaperTables
 from simulator.speech.replay.scoring import class_scores, judge
 from simulator.speech.replay.steps import Step
@@ -45,16 +46,25 @@ def describe_step(step: Step, header: Header) -> str:
         lines.append(f"  {mark} {name:<{width}}  {figures:<9}  {join_words(words, header.language)}")
     doubt = f" ({selection.favourite}: doubt {selection.margin:.2f})" if selection.verdicts else ""
     lines.append(f"  selected {selection.selected or 'none'}: {_RULES[selection.rule]}{doubt}")
-    if step.frame:
-        slots = step.frame.slots | {slot: noun or "?" for slot, noun in step.antecedents.items()}
-        lines.append(f"  frame {step.frame.verb or '?'}({', '.join(f'{slot}={noun}' for slot, noun in slots.items())})")
-    for anaphor, candidates in step.resolutions:
+    for order, frame in enumerate(step.turn.frames):
+        slots = ", ".join(f"{slot}={noun or '?'}" for slot, noun in step.slots(order).items())
+        lines.append(
+            f"  frame {frame.verb or '?'}({slots})" if frame.verb or slots else "  no frame fits what was heard"
+        )
+    for anaphor, candidates, question, _ in step.resolutions:
         ranked = ", ".join(f"{one.word} {one.score:.3g}" for one in candidates[:_SHOWN_CANDIDATES])
         lines.append(f"  {anaphor.surface or 'unsaid'} ({anaphor.slot}): {ranked or 'no candidate'}")
+        lines += [f"  asks: {question}"] if question else []
     if utterance.truth and (outcome := judge(step, header)).is_error:
         meant = (f"{slot}={noun}" for slot, noun in utterance.truth.antecedents.items())
         lines.append(f"  wrong: {' · '.join(filter(None, (outcome.true, utterance.truth.text, *meant)))}")
     return "\n".join(map(printable, lines)) + "\n"
+
+
+def describe_error(error: Error) -> str:
+    wanted = f"{error.slot}={error.expected}" if error.slot and error.expected else error.expected or f"no {error.slot}"
+    heard = f"“{error.said}”, heard as “{error.understood}”" if error.said else f"“{error.understood}”"
+    return printable(f"{error.log} {error.id}  {error.cause}: {error.got or 'nothing'} for {wanted}  {heard}")
 
 
 def print_results(results: PaperTables, options: Options) -> None:
@@ -83,14 +93,41 @@ def print_results(results: PaperTables, options: Options) -> None:
     rows = [[f"{at:.2f}", *(_share(curve.get(at)) for curve in curves)] for at in _SWEPT]
     _print_table(f"F by threshold (used: {used})", ["threshold", "paper (distance)", "refined (doubt)"], rows)
     rows = [
-        [_RUNS[name], f"{share:.1%}", run.anaphors - run.resolved, run.spurious, PUBLISHED_ANAPHORA.get(name, "")]
+        [
+            _RUNS[name],
+            f"{share:.1%}",
+            run.anaphors - run.resolved,
+            run.asked,
+            run.spurious,
+            PUBLISHED_ANAPHORA.get(name, ""),
+        ]
         for name, run in results.runs.items()
         if (share := run.anaphora_accuracy) is not None
     ]
     if rows:
-        columns = ["method", "accuracy", "errors", "spurious", "published*"]
+        columns = ["method", "accuracy", "errors", "asked", "spurious", "published*"]
         _print_table(f"Anaphora resolution (the paper's Table 1), {paper.anaphors} anaphors", columns, rows)
+    _print_uncertainty(results)
     console().print("* Shimada et al. (2010), on their own recordings and not on these logs.", style="dim")
+
+
+def _print_uncertainty(results: PaperTables) -> None:
+    rows = [
+        [
+            measure,
+            *(
+                "–" if (bounds := results.intervals(name)[key]) is None else f"{bounds[0]:.3f}–{bounds[1]:.3f}"
+                for name in ("paper", "refined")
+            ),
+            f"{pair.only_paper} / {pair.only_refined}",
+            f"{pair.p:.2g}",
+        ]
+        for measure, key, pair in (
+            ("selection F", "selection_f", results.selections),
+            ("anaphora", "anaphora_accuracy", results.antecedents),
+        )
+    ]
+    _print_table("95% intervals, and McNemar's paired test", ["", "paper", "refined", "only it is right", "p"], rows)
 
 
 def _share(value: float | None) -> str:

@@ -8,10 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import get_args
 
+from simulator.cli import train_speech
 from simulator.cli.output import console, progress, write_json
 from simulator.domain.fields import fields
 from simulator.errors import UserError
 from simulator.paths import data_folder
+from simulator.speech.method import METHODS
 from simulator.training.corpus.loading import Split, condition_fields, load_split
 from simulator.training.job import EncoderSize, Job
 from simulator.training.run import check_destination, find_trainer, train_model
@@ -41,7 +43,12 @@ def add_corpus_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("--model", choices=(*_QUICKEST_FIRST, "all"), default="all", help="which (default: all)")
+    parser.add_argument(
+        "--model",
+        choices=(*_QUICKEST_FIRST, "all", *METHODS),
+        default="all",
+        help="which (default: all, the first three); refined and paper learn from recognizer logs",
+    )
     add_corpus_arguments(parser)
     parser.add_argument("--into", type=Path, metavar="DIR", help="the model's folder; for `all`, their parent")
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="seeds training and the split (default: 0)")
@@ -53,9 +60,14 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         help="for neural; small trains in a third of the time",
     )
     parser.add_argument("--vectors", type=Path, metavar="FILE", help="word vectors for rcnn, as word2vec text")
+    train_speech.add_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.model in METHODS:
+        return train_speech.run(arguments)
+    if arguments.logs:
+        raise UserError(f"{arguments.logs[0]}: put --corpus before a corpus, or add --model refined for a log.")
     folders = _folders(arguments.model, arguments.into)
     _check_options(arguments)
     for kind, folder in folders.items():

@@ -33,10 +33,13 @@ class Salience(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     unfit: float
     unknown: float
     disagrees: float
+    number: float
     other_role: float
     oblique: float
     landmark: float
     later: float
+    same_utterance: float
+    followed: float
 
 
 class Method(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
@@ -57,7 +60,8 @@ class Method(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
     salience: Salience | None = None
 
     def dial(self, name: str) -> float:
-        value: float = getattr(self.resolver if name in Settings.__struct_fields__ else self, name)
+        holder = self.resolver if name in Settings.__struct_fields__ else self
+        value: float = getattr(self.salience if name in Salience.__struct_fields__ else holder, name)
         return value
 
     def turned(self, name: str, value: float) -> "Method":

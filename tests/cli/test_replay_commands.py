@@ -114,3 +114,60 @@ def test_a_script_of_plain_text_replays(run, tmp_path, method, text, noun):
 def test_a_bundled_log_opens_by_name_from_anywhere(run, tmp_path, monkeypatch, name):
     monkeypatch.chdir(tmp_path)
     assert run("replay", name, "--json")[:2] == run("replay", bundled("asr_logs", "care.en.jsonl"), "--json")[:2]
+
+
+def test_each_error_is_listed_with_its_cause(run, tmp_path):
+    def said(heard, text=None, recognizer="gen", **antecedents):
+        outputs = {"gen": [{"word": word, "confidence": 1} for word in heard.split()]}
+        truth = {"text": text or heard, "recognizer": recognizer, "antecedents": antecedents}
+        return {"id": heard, "outputs": outputs, "truth": truth}
+
+    log = [
+        {"language": "en", "grammars": "care", "recognizers": {"gen": "generalist", "patient": "specialist"}},
+        said("my glove is gone", "my comb is gone"),
+        said("please fetch it", None, "patient", obj="comb"),
+        said("the pen is dry"),
+        said("so is the towel"),
+        said("please pick it up", None, "patient", obj="pen"),
+        said("please open the door", "please open it", "patient", obj="window"),
+        said("mumble", "call the nurse", "patient"),
+    ]
+    (path := tmp_path / "a.jsonl").write_text("\n".join(map(json.dumps, log)), encoding="utf-8")
+    assert [
+        (one["cause"], one["expected"], one["got"]) for one in lines(run("replay", path, "--errors", "--json")[1])
+    ] == [
+        ("mishearing", "comb", None),
+        ("ranking", "pen", "towel"),
+        ("frame", "window", "door"),
+        ("selection", "patient", "chat"),
+    ]
+    assert "please pick it up  ranking: towel for obj=pen" in run("replay", path, "--errors")[1]
+    assert run("replay", JULIUS, "--errors")[0] == 2
+
+
+def test_the_score_has_intervals_and_a_paired_test(run):
+    score = lines(run("replay", NATIVE, "--json", "--score")[1])[-1]
+    low, high = score["intervals"]["refined"]["selection_f"]
+    pair, errors = (
+        score["paired"]["selection"],
+        {name: one["selection_errors"] for name, one in score["methods"].items()},
+    )
+    assert low < score["selection_f"] < high
+    assert pair["only_refined"] - pair["only_paper"] == errors["paper"] - errors["refined"]
+
+
+def test_a_fit_on_ones_own_logs_serves_as_a_method(run, tmp_path):
+    """On this ward, "I need…" is only talk."""
+    rows = [f"I need my {noun}.\tchat" for noun in ("comb", "pen", "hat", "cane", "key", "bag")]
+    (ward := tmp_path / "ward.tsv").write_text("\n".join(["transcript\tclass", *rows]), encoding="utf-8")
+    (other := tmp_path / "other.txt").write_text("I need my towel.\nBring me the towel.", encoding="utf-8")
+    status, output, _ = run("train", "--model", "refined", ward, "--into", tmp_path, "--json")
+    before, after = (
+        [step["selected"] for step in lines(run("replay", other, "--json", *how)[1])]
+        for how in ([], ["--method", lines(output)[0]["file"]])
+    )
+    assert (status, before, after) == (0, ["patient", "patient"], ["gen", "patient"])
+    (tmp_path / "notes.toml").write_text("mine = 1", encoding="utf-8")
+    assert "did not write it" in run("train", "--model", "refined", NATIVE, "--into", tmp_path / "notes.toml")[2]
+    assert "unknown field" in run("replay", NATIVE, "--method", tmp_path / "notes.toml")[2]
+    assert "no truth" in run("train", "--model", "refined", JULIUS, "--into", tmp_path)[2]

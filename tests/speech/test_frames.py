@@ -50,9 +50,9 @@ def test_what_a_verb_takes():
     assert takes("stop", "obj", "ジュース") is None
 
 
-def test_what_a_pronoun_stands_for():
+def test_what_a_pronoun_never_stands_for():
     (it,) = frames("en").frame("patient", ["get", "it"]).anaphors
-    assert [frames("en").agrees(it, noun) for noun in ("tea", "glasses", "table", "moon")] == [True, False, False, None]
+    assert [frames("en").forbids(it, noun) for noun in ("tea", "glasses", "moon")] == [False, True, False]
 
 
 def found(keywords):

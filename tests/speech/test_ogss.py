@@ -154,7 +154,7 @@ def test_a_misheard_noun_is_found_by_its_sound_or_by_the_medium_recognizer():
 def test_each_recognizer_that_heard_a_missing_noun_makes_it_likelier():
     def belief(**others):
         turn = replay({"gen": "My scoff is on the chair", **others}).turn
-        return next(one.belief(turn.method.signs) for one in turn.overheard() if one.noun.text == "scarf")
+        return next(turn.witnesses.belief(one) for one in turn.overheard() if one.text == "scarf")
 
     specialist, medium = {"question": "where is my scarf"}, {"medium": "my scarf is on the chair"}
     assert belief() < belief(**specialist) < 0.5 < belief(**specialist, **medium)

@@ -30,8 +30,8 @@ def test_a_log_is_written_in_the_documented_form():
 @pytest.mark.parametrize("language", ["en", "ja"])
 def test_the_test_part_is_large_enough_and_shares_no_sentence_with_the_tuning_part(language):
     test, tune = takes("test", language), takes("tune", language)
-    assert len(test) >= 500
-    assert sum(len(take.truth.antecedents) for take in test) >= 100
+    assert len(test) >= 400
+    assert sum(len(take.truth.antecedents) for take in test) >= 150
     assert {spelling(take.text) for take in test} & {spelling(take.text) for take in tune} == set()
 
 

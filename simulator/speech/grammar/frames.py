@@ -11,7 +11,7 @@ import msgspec
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.language.text import read_text
-from simulator.speech.grammar.julian import Grammar, Match, Vocabulary, spelling
+from simulator.speech.grammar.julian import Entry, Grammar, Match, Vocabulary, spelling
 
 FRAMES_FILE = "frames.toml"
 
@@ -77,6 +77,8 @@ class Frame(NamedTuple):
     verb: str | None
     fillers: tuple[Filler, ...]
     anaphors: tuple[Anaphor, ...]
+    #: Where its verb begins, in an utterance that holds more than the order.
+    start: int = 0
 
     @property
     def slots(self) -> dict[str, str]:
@@ -97,6 +99,10 @@ class Frames:
         self._roles = self._index(file.roles)
         self._values = self._index(file.values)
         self._markers = self._index(file.markers)
+        self._marks = {
+            key: frozenset(slot for (_, other), slot in self._markers.items() if other == key)
+            for _, key in self._markers
+        }
         self._verbs = self._index({name: verb.words for name, verb in file.verbs.items()})
         self._fillers = {
             (name, slot): self._spellings(fillers)
@@ -120,17 +126,23 @@ class Frames:
         """The verb that a grammar's word says, if it says one."""
         return self._verbs.get(_key(match))
 
+    def kind(self, entry: Entry) -> str | None:
+        """The role of a noun or a pronoun, or the slot of a value."""
+        pronoun, key = self.file.pronouns.get(entry.category), (entry.category, spelling(entry.text))
+        return pronoun.role if pronoun else self._roles.get(key) or self._values.get(key)
+
+    def marks(self, word: str) -> frozenset[str]:
+        """The slots that a preposition or particle can put a noun into."""
+        return self._marks.get(spelling(word), frozenset())
+
     def takes(self, verb: str | None, slot: str, noun: str) -> bool | None:
         """Whether the verb's slot can hold the noun. None when the noun is unknown or the slot takes anything."""
         fillers = self._fillers.get((verb or "", slot))
         return None if fillers is None or self.role(noun) is None else spelling(noun) in fillers
 
-    def agrees(self, anaphor: Anaphor, noun: str) -> bool | None:
-        """Whether a pronoun can stand for the noun. None for a zero pronoun or an unknown noun."""
-        role = self.role(noun)
-        if anaphor.category is None or role is None:
-            return None
-        return role == anaphor.role and spelling(noun) not in self._never[anaphor.category]
+    def forbids(self, anaphor: Anaphor, noun: str) -> bool:
+        """Whether the noun is one that the pronoun never stands for."""
+        return spelling(noun) in self._never.get(anaphor.category or "", ())
 
     def _build_frame(self, recognizer: str, words: tuple[str, ...]) -> Frame:
         grammar = self.grammars.get(recognizer)

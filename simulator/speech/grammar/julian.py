@@ -73,11 +73,18 @@ class Vocabulary:
 
     def spot(self, words: Sequence[str]) -> list[Match]:
         """The known words in any output, by longest match from the left. Unknown words are passed over."""
-        found, start = [], 0
-        while start < len(words):
-            matches = self.matches_at(words, start)
-            found += matches[:1]
-            start = matches[0].end if matches else start + 1
+        keys, found, start = list(map(spelling, words)), [], 0
+        while start < len(keys):
+            key, end, entries, stop = keys[start], start + 1, None, start + 1
+            while key in self._beginnings:
+                if key in self._spellings:
+                    entries, stop = self._spellings[key], end
+                if end == len(keys):
+                    break
+                key, end = key + keys[end], end + 1
+            if entries:
+                found.append(Match(entries[0], start, stop))
+            start = stop
         return found
 
 

@@ -11,6 +11,7 @@ from simulator.paths import bundled
 from simulator.speech.grammar.frames import Anaphor, Frame, Frames
 from simulator.speech.grammar.julian import Grammar, spelling
 from simulator.speech.grammar.near_sentences import Fit, Phrasing
+from simulator.speech.orders.finder import OrderFinder
 from simulator.speech.resolution.keywords import Keywords
 from simulator.speech.resolution.soundalikes import Soundalikes
 from simulator.speech.selection.sounds import Sound, join_words
@@ -26,6 +27,11 @@ class Surface(msgspec.Struct, frozen=True):
     aside: str
     negation: str
     fillers: frozenset[str]
+    conjunctions: frozenset[str]
+    singular: frozenset[str]
+    plural: frozenset[str]
+    genders: dict[str, str]
+    questions: dict[str, str]
 
 
 @cache
@@ -46,11 +52,22 @@ class Lexicon:
         table = surface(language)
         self._not_orders = [re.compile(one, re.IGNORECASE) for one in (table.statement, table.aside, table.negation)]
         self.keywords = Keywords(language, frames)
+        self._finders: dict[tuple[str, ...], OrderFinder] = {}
         self._phrasings = {name: Phrasing(grammar, frames, language) for name, grammar in grammars.items()}
 
     @cached_property
     def soundalikes(self) -> Soundalikes:
         return Soundalikes(self.language, self.frames)
+
+    def order_finder(self, specialists: Sequence[str]) -> OrderFinder | None:
+        """For the grammars of these recognizers. None without frames."""
+        grammars = {name: self.grammars[name] for name in specialists if name in self.grammars}
+        if (key := tuple(sorted(grammars))) not in self._finders and self.frames:
+            self._finders[key] = OrderFinder(grammars, self.frames)
+        return self._finders.get(key)
+
+    def category(self, noun: str) -> str | None:
+        return next((entry.category for entry in self.frames.vocabulary.lookup(noun)), None) if self.frames else None
 
     def fit(self, recognizer: str, words: tuple[str, ...]) -> Fit:
         """How well free words suit a specialist's grammar."""
@@ -83,7 +100,7 @@ class Lexicon:
 
     def pronouns(self, words: Sequence[str]) -> tuple[Anaphor, ...]:
         """The anaphors that show without a frame: one for each role that a pronoun among the words has."""
-        table, keys = surface(self.language), list(map(spelling, words))
+        table, keys = surface(self.language), [spelling(word.partition("'")[0]) for word in words]
         if not table.empty_pronoun_cues.isdisjoint(keys):
             return ()
         found = {role: position for position, key in enumerate(keys) if (role := table.pronouns.get(key))}

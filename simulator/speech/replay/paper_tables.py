@@ -11,10 +11,12 @@ from simulator.language import Language
 from simulator.language.spoken import spell_out
 from simulator.language.tokens import tokenize
 from simulator.speech.grammar.julian import spelling
-from simulator.speech.logs.format import Truth, Utterance, Word
+from simulator.speech.logs.format import Header, Truth, Utterance, Word
 from simulator.speech.logs.opening import OpenLog, Options
-from simulator.speech.replay.scoring import Tally, class_scores
+from simulator.speech.logs.readers.json_values import split_text
+from simulator.speech.replay.scoring import Tally, class_scores, filler_of, judge, same_noun
 from simulator.speech.replay.steps import Replayer, Step
+from simulator.speech.replay.uncertainty import Disagreements, Interval, f_interval, share_interval
 from simulator.speech.selection.selector import Selection
 from simulator.speech.selection.sounds import hear, join_words
 
@@ -33,6 +35,23 @@ class PaperTables:
     edits: Counter[str] = field(default_factory=Counter)
     #: What could not be read, and so is in no figure.
     damage: list[str] = field(default_factory=list)
+    selections: Disagreements = field(default_factory=Disagreements)
+    antecedents: Disagreements = field(default_factory=Disagreements)
+
+    def intervals(self, run: str) -> dict[str, Interval | None]:
+        tally = self.runs[run]
+        return {
+            "selection_f": f_interval(tally.confusions),
+            "anaphora_accuracy": share_interval(tally.resolved, tally.anaphors),
+        }
+
+    def compare(self, paper: Step, refined: Step, header: Header) -> None:
+        theirs, ours = judge(paper, header), judge(refined, header)
+        self.selections.add(paper=theirs.true == theirs.selected, refined=ours.true == ours.selected)
+        for slot, noun in (paper.utterance.truth or Truth()).antecedents.items():
+            self.antecedents.add(
+                paper=same_noun(filler_of(paper, slot), noun), refined=same_noun(filler_of(refined, slot), noun)
+            )
 
     @property
     def word_accuracy(self) -> dict[str, float]:
@@ -42,6 +61,8 @@ class PaperTables:
         methods = {name: self.runs[name] for name in ("paper", "refined")}
         return {
             "methods": {name: tally.as_json() for name, tally in methods.items()},
+            "intervals": {name: self.intervals(name) for name in methods},
+            "paired": {"selection": self.selections.as_json(), "anaphora": self.antecedents.as_json()},
             "f_by_class": {
                 name: {kind: score.f for kind, score in class_scores(tally.confusions).items()}
                 for name, tally in methods.items()
@@ -73,14 +94,18 @@ def gather_results(logs: Sequence[OpenLog], options: Options, progress: Callable
                 results.damage.append(utterance.message)
                 continue
             sounds = hear(utterance.outputs, header.language)
-            by_rules, by_cues = (replayers[name].selector.select(sounds) for name in ("paper", "refined"))
+            witnesses = replayers["refined"].selector.witnesses(sounds)
+            by_rules, by_cues = (replayers[name].selector.select(sounds, witnesses) for name in ("paper", "refined"))
+            steps = {}
             for name, replayer in replayers.items():
                 if name.endswith(_CEILING):
                     step = _perfect_step(utterance, opened, replayer)
                 else:
-                    step = replayer.understand(utterance, sounds, by_cues if name == "refined" else by_rules)
+                    step = replayer.understand(utterance, sounds, by_cues if name == "refined" else by_rules, witnesses)
                 if step:
+                    steps[name] = step
                     results.runs[name].add(step, header)
+            results.compare(steps["paper"], steps["refined"], header)
             _count_words(utterance, opened, results)
     return results
 
@@ -90,11 +115,15 @@ def _perfect_step(utterance: Utterance, opened: OpenLog, replayer: Replayer) -> 
     truth, header = utterance.truth or Truth(), opened.log.header
     if not truth.text or not truth.recognizer:
         return None
-    words = _tokens(truth.text)
+    words = tuple(word.word for word in split_text(truth.text))
     order = header.recognizers.get(truth.recognizer) == "specialist"
-    words = (order and opened.meaning.fit(truth.recognizer, words).sentence) or words
-    sounds = hear({truth.recognizer: [Word(word, "", 1.0) for word in words]}, header.language)
-    step = replayer.understand(utterance, sounds, Selection(truth.recognizer, "utterance" if order else "chat"))
+    sentence = (order and opened.meaning.fit(truth.recognizer, words).sentence) or words
+    texts = dict.fromkeys(header.named("generalist"), words) | {truth.recognizer: sentence}
+    sounds = hear({name: [Word(word, None, 1.0) for word in text] for name, text in texts.items()}, header.language)
+    witnesses = replayer.selector.witnesses(sounds)
+    found = replayer.selector.find_orders(witnesses)
+    selection = Selection(truth.recognizer, "utterance" if order else "chat", found=found)
+    step = replayer.understand(utterance, sounds, selection, witnesses)
     step.turn.resolved.clear()
     for slot, noun in truth.antecedents.items():
         step.turn.carry(slot, noun)

@@ -22,6 +22,8 @@ class Outcome(NamedTuple):
     anaphors: int = 0
     resolved: int = 0
     spurious: int = 0
+    #: How many of the true anaphors it asked about, instead of resolving them.
+    asked: int = 0
 
     @property
     def is_error(self) -> bool:
@@ -43,6 +45,12 @@ def same_noun(found: str | None, true: str) -> bool:
     return found is not None and spelling(found) == spelling(true)
 
 
+def filler_of(step: Step, slot: str) -> str | None:
+    """The slot's antecedent. A frame that names the noun itself, as "warm the tea" for "warm it", is as good."""
+    named = (frame.slots[slot] for frame in step.turn.frames if slot in frame.slots)
+    return step.antecedents[slot] if slot in step.antecedents else next(named, None)
+
+
 def judge(step: Step, header: Header) -> Outcome:
     truth, selected = step.utterance.truth, class_of(step.selection.selected, header)
     if truth is None:
@@ -52,9 +60,13 @@ def judge(step: Step, header: Header) -> Outcome:
         truth.recognizer and class_of(truth.recognizer, header),
         selected,
         len(truth.antecedents),
-        sum(same_noun(found.get(slot), noun) for slot, noun in truth.antecedents.items()),
+        sum(same_noun(filler_of(step, slot), noun) for slot, noun in truth.antecedents.items()),
         # A label that gives only the class, or only the words, says nothing of anaphors.
         len(found.keys() - truth.antecedents.keys()) if (truth.text and truth.recognizer) or truth.antecedents else 0,
+        len(
+            {one.anaphor.slot for one in step.resolutions if one.question and not found[one.anaphor.slot]}
+            & truth.antecedents.keys()
+        ),
     )
 
 
@@ -128,6 +140,10 @@ class Tally:
         return sum(outcome.spurious * count for outcome, count in self.outcomes.items())
 
     @property
+    def asked(self) -> int:
+        return sum(outcome.asked * count for outcome, count in self.outcomes.items())
+
+    @property
     def anaphora_accuracy(self) -> float | None:
         return self.resolved / self.anaphors if self.anaphors else None
 
@@ -150,5 +166,6 @@ class Tally:
             "spurious_anaphors": self.spurious,
             "selection_errors": self.selection_errors,
             "anaphora_errors": self.anaphors - self.resolved,
+            "asked": self.asked,
             "chat_as_order": self.chat_as_order,
         }

@@ -5,13 +5,15 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from simulator.speech.grammar.frames import Frame
-from simulator.speech.grammar.julian import spelling
 from simulator.speech.grammar.lexicon import Lexicon
 from simulator.speech.logs.format import Header, Utterance
 from simulator.speech.method import Method
-from simulator.speech.resolution.history import Resolution, Turn, resolve_anaphor
+from simulator.speech.orders.framing import frame_as_heard, frame_with_care
+from simulator.speech.resolution.history import Resolution, resolve_turn
+from simulator.speech.resolution.overheard import Witnesses
+from simulator.speech.resolution.turn import Turn
 from simulator.speech.selection.distances import word_distance
-from simulator.speech.selection.selector import WELL_PHRASED, Selection, Selector
+from simulator.speech.selection.selector import Selection, Selector
 from simulator.speech.selection.sounds import SILENCE, Sound, hear, join_words
 
 _DIGITS = 4
@@ -46,15 +48,24 @@ class Step(NamedTuple):
 
     @property
     def antecedents(self) -> dict[str, str | None]:
-        return {resolution.anaphor.slot: resolution.antecedent for resolution in self.resolutions}
+        """By slot. Where two orders have an anaphor in one slot, the first counts."""
+        return {resolution.anaphor.slot: resolution.antecedent for resolution in reversed(self.resolutions)}
+
+    def slots(self, order: int = 0) -> dict[str, str | None]:
+        """What one of its orders says, with each anaphor's antecedent: None where there is none."""
+        said = self.turn.frames[order].slots if self.turn.frames else {}
+        return {**said, **{one.anaphor.slot: one.antecedent for one in self.resolutions if one.order == order}}
 
     def word_distance(self, specialist: str) -> float:
         generalist = self.turn.generalist
         return word_distance(generalist, self.sounds[specialist]) if generalist else 1.0
 
     def as_json(self) -> dict[str, Any]:
-        selection, frame = self.selection, self.frame
-        filled = {slot: noun for slot, noun in self.antecedents.items() if noun}
+        selection = self.selection
+        frames = [
+            {"verb": frame.verb, "slots": {slot: noun for slot, noun in self.slots(order).items() if noun}}
+            for order, frame in enumerate(self.turn.frames)
+        ]
         line: dict[str, Any] = {
             "id": self.utterance.id,
             "selected": selection.selected,
@@ -64,9 +75,11 @@ class Step(NamedTuple):
                 name: {"utterance": round(distance, _DIGITS), "word": round(self.word_distance(name), _DIGITS)}
                 for name, distance in selection.distances.items()
             },
-            "frame": frame and {"verb": frame.verb, "slots": frame.slots | filled},
+            "frame": frames[0] if frames else None,
             "anaphors": [_anaphor_json(resolution) for resolution in self.resolutions],
         }
+        if frames[1:]:
+            line["then"] = frames[1:]
         if verdict := selection.verdicts.get(selection.favourite or ""):
             line["doubt"] = {name: round(verdict.doubt, _DIGITS) for name, verdict in selection.verdicts.items()}
             line["cues"] = _rounded(verdict.terms)
@@ -86,60 +99,31 @@ class Replayer:
 
     def step(self, utterance: Utterance) -> Step:
         sounds = hear(utterance.outputs, self._meaning.language)
-        return self.understand(utterance, sounds, self.selector.select(sounds))
+        witnesses = self.selector.witnesses(sounds)
+        return self.understand(utterance, sounds, self.selector.select(sounds, witnesses), witnesses)
 
-    def understand(self, utterance: Utterance, sounds: Mapping[str, Sound], selection: Selection) -> Step:
+    def understand(
+        self, utterance: Utterance, sounds: Mapping[str, Sound], selection: Selection, witnesses: Witnesses
+    ) -> Step:
         if utterance.dialogue != self._dialogue:
             self._dialogue = utterance.dialogue
             self._earlier.clear()
-        meaning, method, earlier = self._meaning, self._method, tuple(self._earlier)
-        turn = self.turn(utterance, sounds, selection)
-        anaphors = turn.frame.anaphors if turn.frame else ()
-        if selection.is_order and turn.said and not turn.frame and method.name == "refined":
-            anaphors = meaning.pronouns(turn.said.words)
-        resolutions = []
-        for anaphor in anaphors:
-            resolutions.append(resolution := resolve_anaphor(anaphor, turn, earlier, method))
-            if resolution.antecedent:
-                turn.carry(anaphor.slot, resolution.antecedent)
+        turn, earlier = self.turn(utterance, sounds, selection, witnesses), tuple(self._earlier)
+        resolutions = resolve_turn(turn, earlier, self._method, is_order=selection.is_order)
         self._earlier.append(turn)
-        return Step(utterance, sounds, selection, turn, tuple(resolutions), earlier)
+        return Step(utterance, sounds, selection, turn, resolutions, earlier)
 
-    def turn(self, utterance: Utterance, sounds: Mapping[str, Sound], selection: Selection) -> Turn:
+    def turn(
+        self, utterance: Utterance, sounds: Mapping[str, Sound], selection: Selection, witnesses: Witnesses
+    ) -> Turn:
         """What an utterance says by itself, before anything in it is resolved."""
-        meaning, method, selector = self._meaning, self._method, self.selector
-        generalist, medium = sounds.get(selector.generalist or ""), sounds.get(selector.medium or "")
-        said, frame = sounds.get(selection.selected or ""), None
-        if selection.is_order and selection.selected:
-            said = said or SILENCE
-            if method.name == "refined" and generalist:
-                said = self._mended(selection.selected, said, meaning.without_fillers(generalist), medium)
-            frame = meaning.frame(selection.selected, said.words)
-        specialists = [sounds[name] for name in selector.specialists if name in sounds]
-        return Turn(
-            utterance.speaker, utterance.location, said, frame, generalist, medium, specialists, meaning, method
-        )
-
-    def _mended(self, specialist: str, said: Sound, generalist: Sound, medium: Sound | None) -> Sound:
-        """A free recognizer seldom hits on a grammar's sentence or verb by mistake, so then its words are the better."""
-        fit = self._meaning.fit(specialist, generalist.words)
-        if fit.sentence and fit.sentence != said.words:
-            count = len(fit.sentence)
-            return Sound(fit.sentence, ("",) * count, "", (generalist.confidence(),) * count)
-        if fit.sentence or not said.words:
-            return said if fit.sentence else generalist
-        if medium and medium.phones == said.phones:
-            return said
-        # A specialist that cannot say "replace it first" puts a noun for the pronoun, which the two others did hear.
-        pronouns = self._pronouns(specialist, generalist) if fit.verb and not self._pronouns(specialist, said) else None
-        if pronouns and medium and pronouns & self._pronouns(specialist, medium):
-            return generalist
-        credible = fit.phrasing >= WELL_PHRASED or generalist.confidence() > said.confidence()
-        return generalist if credible and fit.verb and spelling(fit.verb) not in spelling("".join(said.words)) else said
-
-    def _pronouns(self, specialist: str, sound: Sound) -> set[str]:
-        frame = self._meaning.frame(specialist, sound.words)
-        return {anaphor.surface for anaphor in frame.anaphors if anaphor.surface} if frame else set()
+        meaning, method, selected = self._meaning, self._method, selection.selected or ""
+        said, frames = sounds.get(selected), tuple[Frame, ...]()
+        if selection.is_order and method.name == "refined" and witnesses.generalist:
+            said, frames = frame_with_care(selected, said or SILENCE, witnesses.generalist, selection.found, meaning)
+        elif selection.is_order:
+            said, frames = frame_as_heard(selected, said or SILENCE, meaning)
+        return Turn(utterance.speaker, utterance.location, said, frames, witnesses, meaning, method)
 
 
 def _anaphor_json(resolution: Resolution) -> dict[str, Any]:
@@ -147,6 +131,8 @@ def _anaphor_json(resolution: Resolution) -> dict[str, Any]:
         "slot": resolution.anaphor.slot,
         "surface": resolution.anaphor.surface,
         "antecedent": resolution.antecedent,
+        **({"question": resolution.question} if resolution.question else {}),
+        **({"order": resolution.order} if resolution.order else {}),
         "candidates": [
             {"word": one.word, "score": _short(one.score), "distance": one.distance, "factors": _rounded(one.factors)}
             for one in resolution.candidates[:_LISTED_CANDIDATES]

@@ -1,160 +1,132 @@
-"""A dialogue's earlier utterances, and the mentions in them that an anaphor may stand for."""
+"""The mentions in a dialogue that an anaphor may stand for, and what is made of their ranking."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import cached_property
-from math import pow
 from typing import NamedTuple
 
 from simulator.anaphora.resolver import Candidate, Mention, resolve
 from simulator.speech.grammar.frames import Anaphor, Frame
-from simulator.speech.grammar.lexicon import Lexicon
 from simulator.speech.method import Method, Salience
-from simulator.speech.resolution.keywords import PERSON, PLACE, THING
-from simulator.speech.resolution.nouns import Noun, medium_nouns, selected_nouns
-from simulator.speech.resolution.overheard import Overheard, Witnesses, overhear
-from simulator.speech.selection.sounds import Sound
-
-#: The roles that suit a slot which is not itself a role, such as a destination.
-_ROLES_OF_OTHER_SLOTS = (PLACE, PERSON)
-_LEAST_CONFIDENCE = 0.02
-#: An overheard noun that is less likely than this enters neither log.
-_LEAST_BELIEF = 0.005
-
-
-@dataclass
-class Turn:
-    """What the history keeps of an utterance. It holds no truth, so resolution cannot read any."""
-
-    speaker: str | None
-    location: str | None
-    #: The words that were taken as said, and their frame.
-    said: Sound | None
-    frame: Frame | None
-    generalist: Sound | None
-    medium: Sound | None
-    specialists: Sequence[Sound]
-    meaning: Lexicon
-    method: Method
-    resolved: list[Noun] = field(default_factory=list)
-
-    @cached_property
-    def heard(self) -> list[Noun]:
-        """Found only when asked for: most utterances are never looked back at."""
-        log_1 = medium_nouns(self.medium, self.generalist, self.meaning, self.method) if self.medium else []
-        log_2 = list(self._selected)
-        if self.method.salience:
-            beliefs = ((one.noun, one.belief(self.method.signs)) for one in self.overheard())
-            log_2 += [noun._replace(confidence=belief) for noun, belief in beliefs if belief >= _LEAST_BELIEF]
-            log_1 = [noun for noun in log_1 if any(noun.text == other.text for other in log_2)]
-        partners = {noun.text: noun for noun in log_2}
-        return log_2 + [_beside(partners.get(noun.text, noun), noun) for noun in log_1]
-
-    @cached_property
-    def _selected(self) -> list[Noun]:
-        return selected_nouns(self.said, self.frame, self.meaning) if self.said else []
-
-    def overheard(self) -> Iterator[Overheard]:
-        witnesses = Witnesses(self.generalist, self.medium, self.specialists)
-        in_order = self.frame is not None or self.said is not self.generalist
-        return overhear(witnesses, self._selected, self.meaning, in_order=in_order)
-
-    @property
-    def nouns(self) -> list[Noun]:
-        return self.resolved + self.heard
-
-    def carry(self, slot: str, antecedent: str) -> None:
-        """Keep a resolution in log 2."""
-        role = (self.meaning.frames and self.meaning.frames.role(antecedent)) or slot
-        self.resolved.append(Noun(antecedent, role, "resolved", self.method.carried))
-
-
-def _beside(partner: Noun, medium: Noun) -> Noun:
-    """A noun of log 1 takes its case from log 2, as the medium recognizer's particles are guesses."""
-    return partner._replace(source="medium", confidence=(partner if partner.overheard else medium).confidence)
+from simulator.speech.resolution.keywords import THING
+from simulator.speech.resolution.nouns import Noun
+from simulator.speech.resolution.questions import question_about
+from simulator.speech.resolution.salience import Seeker, agrees, agrees_in_number, prominence, trust
+from simulator.speech.resolution.turn import Turn
 
 
 class Resolution(NamedTuple):
     anaphor: Anaphor
     #: The best first.
     candidates: list[Candidate]
+    #: What `refined` asks instead of guessing.
+    question: str | None = None
+    #: Which of the utterance's orders it is in.
+    order: int = 0
 
     @property
     def antecedent(self) -> str | None:
-        return self.candidates[0].word if self.candidates else None
+        return self.candidates[0].word if self.candidates and not self.question else None
 
 
-def resolve_anaphor(anaphor: Anaphor, turn: Turn, earlier: Sequence[Turn], method: Method) -> Resolution:
-    return Resolution(anaphor, resolve(_mentions(anaphor, turn, earlier, method), method.resolver))
+class _Past(NamedTuple):
+    turn: Turn
+    distance: int
+    #: How often the speaker, and the location, have changed since.
+    speakers: int
+    locations: int
 
 
-def _mentions(anaphor: Anaphor, turn: Turn, earlier: Sequence[Turn], method: Method) -> Iterator[Mention]:
-    roles = _suitable_roles(anaphor, turn.meaning)
-    salience = method.salience
-    # A noun that the utterance names is not also its anaphor: "take it to the lounge" is not about the lounge.
-    taken = {*(turn.frame.slots.values() if turn.frame else ()), *(noun.text for noun in turn.resolved)}
-    fits: dict[tuple[str, str], dict[str, float]] = {}
+def resolve_turn(turn: Turn, earlier: Sequence[Turn], method: Method, *, is_order: bool) -> tuple[Resolution, ...]:
+    """Resolves each anaphor of each order, and keeps the antecedents in the turn's log 2."""
+    turn.resolved.clear()
+    frames = turn.frames
+    if is_order and turn.said and not frames and method.salience:
+        frames = (Frame(None, (), turn.meaning.pronouns(turn.said.words)),)
+    resolutions = []
+    for number, frame in enumerate(frames):
+        # A noun that an order names is not also its anaphor: "take it to the lounge" is not about the lounge.
+        taken = set(frame.slots.values())
+        for anaphor in frame.anaphors:
+            seeker, question = Seeker(anaphor, frame, turn), None
+            if method.salience:
+                mentions = _weighed_mentions(seeker, earlier, method.salience, _said_before(turn, number, anaphor))
+                candidates = resolve((one for one in mentions if one.word not in taken), method.resolver)
+                question = question_about(seeker, candidates)
+            else:
+                candidates = resolve(_plain_mentions(seeker, earlier), method.resolver)
+            resolutions.append(resolution := Resolution(anaphor, candidates, question, number))
+            if resolution.antecedent:
+                taken.add(resolution.antecedent)
+                heard = candidates[0].factors["confidence"] / (method.resolver.beta or 1) if method.salience else 1.0
+                turn.carry(anaphor.slot, resolution.antecedent, heard)
+    return tuple(resolutions)
+
+
+def _looking_back(turn: Turn, earlier: Sequence[Turn]) -> Iterator[_Past]:
     speakers = locations = 0
-    later = turn
     for distance, past in enumerate(reversed(earlier), 1):
         # Moving to another room and meeting someone there is one change of situation, not two.
-        moved = _differ(past.location, later.location)
+        moved = _differ(past.location, turn.location)
         locations += moved
-        speakers += not moved and _differ(past.speaker, later.speaker)
-        later = past
-        for noun in past.nouns:
-            medium = noun.source == "medium"
-            if salience is None:
-                if noun.role in roles and _verb_takes(noun, anaphor, turn):
-                    yield Mention(noun.text, distance, noun.confidence, {}, speakers, locations, medium)
-            elif noun.text not in taken:
-                if (key := (noun.text, noun.role)) not in fits:
-                    fits[key] = _fit(noun, noun.role in roles, anaphor, turn, salience)
-                factors = fits[key] | _prominence(noun, salience)
-                # What the robot was ordered to handle goes with it from room to room.
-                moves = 0 if past.frame and noun.role == THING else locations
-                yield Mention(noun.text, distance, _trust(noun, salience), factors, speakers, moves, medium)
-
-
-def _suitable_roles(anaphor: Anaphor, meaning: Lexicon) -> Sequence[str]:
-    if anaphor.role:
-        return (anaphor.role,)
-    roles = meaning.frames.file.roles if meaning.frames else (THING, PLACE, PERSON)
-    return (anaphor.slot,) if anaphor.slot in roles else _ROLES_OF_OTHER_SLOTS
-
-
-def _verb_takes(noun: Noun, anaphor: Anaphor, turn: Turn) -> bool:
-    """Our reading of the paper's dictionary and categories: a noun of the grammars that can fill the verb's slot."""
-    frames, verb = turn.meaning.frames, turn.frame and turn.frame.verb
-    return bool(frames and frames.role(noun.text) and frames.takes(verb, anaphor.slot, noun.text) is not False)
+        speakers += not moved and _differ(past.speaker, turn.speaker)
+        yield _Past(turn := past, distance, speakers, locations)
 
 
 def _differ(before: str | None, after: str | None) -> bool:
     return before is not None and after is not None and before != after
 
 
-def _trust(noun: Noun, salience: Salience) -> float:
-    if noun.source == "resolved":
-        return noun.confidence
-    if noun.overheard:
-        return pow(noun.confidence, salience.belief_power)
-    return pow(max(noun.confidence, _LEAST_CONFIDENCE), salience.confidence_power)
+def _plain_mentions(seeker: Seeker, earlier: Sequence[Turn]) -> Iterator[Mention]:
+    """Our reading of the paper's dictionary and categories: the nouns of the grammars that can fill the verb's slot."""
+    for turn, distance, speakers, locations in _looking_back(seeker.turn, earlier):
+        for noun in turn.nouns:
+            if seeker.can_take(noun):
+                yield Mention(noun.text, distance, noun.confidence, {}, speakers, locations, noun.source == "medium")
 
 
-def _fit(noun: Noun, suits_role: bool, anaphor: Anaphor, turn: Turn, salience: Salience) -> dict[str, float]:
-    """How well the noun suits the slot, the verb and the pronoun. Only what counts against it is named."""
-    factors = {} if suits_role else {"role": salience.other_role}
-    frames = turn.meaning.frames
-    if frames and turn.frame:
-        if frames.role(noun.text) is None:
-            factors["unknown"] = salience.unknown
-        elif frames.takes(turn.frame.verb, anaphor.slot, noun.text) is False:
-            factors["verb"] = salience.unfit
-        if suits_role and frames.agrees(anaphor, noun.text) is False:
-            factors["pronoun"] = salience.disagrees
-    return factors
+def _said_before(turn: Turn, number: int, anaphor: Anaphor) -> list[Noun]:
+    """The nouns of the anaphor's own utterance that it may stand for: "the tea is cold, so warm it up"."""
+    if turn.said is not turn.generalist:
+        return []
+    frame = turn.frames[number] if turn.frames else None
+    position = anaphor.start if anaphor.start is not None else frame.start if frame else 0
+    own = {at for filler in (frame.fillers if frame else ()) for at in range(filler.start, filler.end)}
+    heard = [noun for noun in turn.heard if 0 < noun.end <= position and noun.start not in own]
+    return [*(noun._replace(confidence=1.0) for noun in turn.resolved), *heard]
 
 
-def _prominence(noun: Noun, salience: Salience) -> dict[str, float]:
-    case = {"case": salience.landmark if noun.landmark else salience.oblique} if noun.landmark or noun.oblique else {}
-    return case | ({"order": salience.later} if noun.rank else {})
+def _weighed_mentions(
+    seeker: Seeker, earlier: Sequence[Turn], salience: Salience, said_before: Sequence[Noun]
+) -> Iterator[Mention]:
+    def mention(noun: Noun, past: _Past, **more: float) -> Mention:
+        factors = seeker.objections(noun, salience) | prominence(noun, seeker, salience) | more
+        # What the robot was ordered to handle goes with it from room to room.
+        moves = 0 if past.turn.frames and noun.role == THING else past.locations
+        return Mention(
+            noun.text, past.distance, trust(noun, salience), factors, past.speakers, moves, noun.source == "medium"
+        )
+
+    for noun in said_before:
+        yield mention(noun, _Past(seeker.turn, 0, 0, 0), here=salience.same_utterance)
+    pasts = list(_looking_back(seeker.turn, earlier))
+    for past in pasts:
+        yield from (mention(noun, past) for noun in past.turn.nouns)
+    for noun, past in _followed(pasts):
+        yield mention(noun, past, followed=salience.followed)
+
+
+def _followed(pasts: Sequence[_Past]) -> Iterator[tuple[Noun, _Past]]:
+    """A pronoun in chat mentions again the last prominent noun that agrees with it: "it's in my bag"."""
+    topics: list[Noun] = []
+    for past in reversed(pasts):
+        frames = past.turn.meaning.frames
+        nouns = [noun for noun in past.turn.nouns if noun.is_topical and (frames is None or frames.role(noun.text))]
+        for pronoun in past.turn.pronouns:
+            here = [noun for noun in nouns if noun.end <= (pronoun.start or 0)]
+            alike = (noun for noun in (*here, *topics) if noun.role == pronoun.role)
+            suits = (
+                noun for noun in alike if all(test(pronoun, noun, past.turn) for test in (agrees, agrees_in_number))
+            )
+            if (noun := next(suits, None)) and noun not in here:
+                nouns.insert(0, noun)
+                yield noun, past
+        topics = nouns + topics

@@ -9,12 +9,14 @@ from rapidfuzz.process import cdist
 from simulator.language import Language
 from simulator.language.phonemes import phonemes
 from simulator.speech.grammar.frames import Frames
-from simulator.speech.selection.sounds import KINSHIP, Sound, encode
+from simulator.speech.selection.sounds import KINSHIP, Sound, encode, phoneme_names
 
 LEAST_LIKENESS = 0.5
 _MOST_WORDS = 4
 _MOST_FOUND = 8
 _SHORTEST = 2
+#: Edit distances are fastest on characters of one byte.
+_CONSONANT = chr(0xFF)
 
 
 class Soundalike(NamedTuple):
@@ -25,10 +27,21 @@ class Soundalike(NamedTuple):
     length: int = 0
 
 
+def _spelled(letter: str, group: int, language: Language) -> str:
+    """A phoneme after its group, so that a plain edit distance charges less within a group.
+
+    A misheard Japanese word mostly keeps its vowels (サイズ for 財布), so there all consonants are somewhat alike.
+    """
+    kin = chr(0xFE - group)
+    if language == "en":
+        return kin + letter
+    return (kin if phoneme_names(letter)[0][0] in "aiueo" else _CONSONANT) + kin + letter
+
+
 class Soundalikes:
     def __init__(self, language: Language, frames: Frames | None) -> None:
-        # Each phoneme is written after its group, so that a plain edit distance charges half within a group.
-        self._spell = str.maketrans({letter: chr(0xFF - group) + letter for letter, group in KINSHIP[language].items()})
+        spellings = {letter: _spelled(letter, group, language) for letter, group in KINSHIP[language].items()}
+        self._spell, self._width = str.maketrans(spellings), max(map(len, spellings.values()))
         nouns = {
             encode(entry.phones or phonemes(entry.text, language), language).translate(self._spell): entry.text
             for entry in (frames.vocabulary.entries if frames else ())
@@ -54,7 +67,7 @@ class Soundalikes:
         for row in (*likest, *range(len(asked))):
             if texts[row] not in found:
                 start, end = spans[table[row].argmax()]
-                found[texts[row]] = Soundalike(float(best[row]), start, end, len(sounds[row]) // 2)
+                found[texts[row]] = Soundalike(float(best[row]), start, end, len(sounds[row]) // self._width)
         return found
 
     def _stretches(self, sound: Sound, taken: Collection[int]) -> dict[tuple[int, int], str]:
@@ -66,6 +79,6 @@ class Soundalikes:
                 if end - 1 in taken:
                     break
                 stretch += parts[end - 1]
-                if len(stretch) >= 2 * _SHORTEST:
+                if len(stretch) >= self._width * _SHORTEST:
                     stretches[start, end] = stretch
         return stretches

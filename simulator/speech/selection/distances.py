@@ -3,7 +3,6 @@
 from typing import Literal, NamedTuple
 
 from rapidfuzz.distance import Levenshtein
-from rapidfuzz.process import extractOne
 
 from simulator.speech.selection.sounds import Sound, phoneme_names
 
@@ -31,7 +30,7 @@ def word_distance(one: Sound, other: Sound) -> float:
     total = 0.0
     for parts, partners in ((left, other.parts), (unpaired, one.parts)):
         for part in parts:
-            total += extractOne(part, partners, scorer=Levenshtein.normalized_distance)[1]
+            total += min((Levenshtein.normalized_distance(part, partner) for partner in partners), default=1.0)
     return total / (len(one.parts) + len(unpaired)) if one.phones or other.phones else 1.0
 
 

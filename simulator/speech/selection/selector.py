@@ -1,6 +1,6 @@
 """Output selection: which recognizer to believe, by the paper's two rules or by `refined`'s weighed cues."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from math import exp, inf
 from operator import mul
 from typing import Literal, NamedTuple
@@ -8,7 +8,9 @@ from typing import Literal, NamedTuple
 from simulator.speech.grammar.lexicon import Lexicon
 from simulator.speech.logs.format import Header
 from simulator.speech.method import Method
-from simulator.speech.selection.cues import Cues, read_cues
+from simulator.speech.orders.finder import Findings
+from simulator.speech.resolution.overheard import Signs, Witnesses
+from simulator.speech.selection.cues import Cues, read_cues, read_order_cues
 from simulator.speech.selection.distances import utterance_distance, word_distance
 from simulator.speech.selection.sounds import SILENCE, Sound
 
@@ -18,6 +20,9 @@ Rule = Literal["utterance", "word", "cues", "chat", "unchecked", "silence"]
 #: words suit this well, even if the specialist itself failed.
 CONTENDING = 0.1
 WELL_PHRASED = 0.6
+#: If even the nearest is this far from a generalist this sure, only it is weighed, to say why it lost.
+_FAR, _SURE = 0.5, 0.7
+_LIKELY = 0.5
 
 
 class Verdict(NamedTuple):
@@ -45,6 +50,8 @@ class Selection(NamedTuple):
     favourite: str | None = None
     margin: float = 1.0
     fallback: str | None = None
+    #: `refined` only: the orders among the generalist's words.
+    found: Findings = Findings()
 
     @property
     def is_order(self) -> bool:
@@ -57,10 +64,18 @@ class Selector:
         self.medium = next(iter(header.named("medium")), None)
         self.specialists = header.named("specialist")
         self._meaning, self._method = meaning, method
+        self._finder = meaning.order_finder(self.specialists) if method.name == "refined" else None
+        self._signs = [method.signs.get(name, 0.0) for name in Signs._fields]
         weights = method.cues if meaning.frames else method.cues_without_frames
         self._weights = [weights.get(name, 0.0) for name in Cues._fields]
 
-    def select(self, sounds: Mapping[str, Sound]) -> Selection:
+    def witnesses(self, sounds: Mapping[str, Sound]) -> Witnesses:
+        specialists = [sounds[name] for name in self.specialists if name in sounds]
+        return Witnesses(
+            sounds.get(self.generalist or ""), sounds.get(self.medium or ""), specialists, self._meaning, self._signs
+        )
+
+    def select(self, sounds: Mapping[str, Sound], witnesses: Witnesses | None = None) -> Selection:
         answered = {name: sounds[name] for name in self.specialists if name in sounds}
         generalist = sounds.get(self.generalist or "")
         if self.generalist is None and answered:
@@ -70,8 +85,37 @@ class Selector:
             return Selection(self.generalist, "chat" if generalist else "silence", fallback=self.generalist)
         distances = {name: utterance_distance(generalist, sound) for name, sound in answered.items()}
         if self._method.name == "refined":
-            return self._by_cues(self._meaning.without_fillers(generalist), sounds, distances)
+            found = self.find_orders(witnesses or self.witnesses(sounds))
+            return self._by_cues(generalist, sounds, distances, found)
         return self._by_rules(generalist, answered, distances) if answered else self._no_contender()
+
+    def find_orders(self, witnesses: Witnesses) -> Findings:
+        finder, generalist = self._finder, witnesses.generalist
+        if finder is None or generalist is None:
+            return Findings()
+        # A whole sentence of a grammar leaves nothing to find.
+        words = self._meaning.without_fillers(generalist).words
+        if any(self._meaning.fit(name, words).sentence for name in self.specialists):
+            return Findings()
+        return finder.find(
+            generalist,
+            [*filter(None, [witnesses.medium]), *witnesses.specialists],
+            witnesses.mended_keywords,
+        )
+
+    def contenders(
+        self, generalist: Sound, sounds: Mapping[str, Sound], distances: Mapping[str, float], found: Findings
+    ) -> Iterator[tuple[str, Cues]]:
+        """A specialist may contend twice: by the sound of its output, and by an order among the generalist's words."""
+        meaning, trimmed = self._meaning, self._meaning.without_fillers(generalist)
+        nearest, medium = min(distances.values(), default=0), sounds.get(self.medium or "")
+        hopeless = nearest > _FAR and generalist.confidence(otherwise=0) > _SURE
+        reach = nearest if hopeless else nearest + CONTENDING
+        for name in self.specialists:
+            if cues := read_order_cues(name, found, generalist, [medium or SILENCE, sounds.get(name, SILENCE)]):
+                yield name, cues
+            if distances.get(name, inf) <= reach or meaning.fit(name, trimmed.words).phrasing >= WELL_PHRASED:
+                yield name, read_cues(name, sounds.get(name, SILENCE), trimmed, medium, distances, found, meaning)
 
     def _no_contender(self) -> Selection:
         return Selection(self.generalist, "chat", fallback=self.generalist)
@@ -86,18 +130,22 @@ class Selector:
         selected, rule = (nearest, "utterance") if distances[nearest] < self._method.threshold else (fallback, rule)
         return Selection(selected, rule, distances, {}, nearest, distances[nearest], fallback)
 
-    def _by_cues(self, generalist: Sound, sounds: Mapping[str, Sound], distances: dict[str, float]) -> Selection:
-        verdicts, reach, medium = {}, min(distances.values(), default=0) + CONTENDING, sounds.get(self.medium or "")
-        for name in self.specialists:
-            phrasing = self._meaning.fit(name, generalist.words).phrasing
-            if distances.get(name, inf) <= reach or phrasing >= WELL_PHRASED:
-                cues = read_cues(name, sounds.get(name, SILENCE), generalist, medium, distances, self._meaning)
-                odds = sum(map(mul, self._weights, cues))
-                verdicts[name] = Verdict(1 / (1 + exp(min(odds, 50))), cues, self._weights)
+    def _by_cues(
+        self, generalist: Sound, sounds: Mapping[str, Sound], distances: dict[str, float], found: Findings
+    ) -> Selection:
+        verdicts: dict[str, Verdict] = {}
+        for name, cues in self.contenders(generalist, sounds, distances, found):
+            verdict = Verdict(1 / (1 + exp(min(sum(map(mul, self._weights, cues)), 50))), cues, self._weights)
+            if name not in verdicts or verdict.doubt < verdicts[name].doubt:
+                verdicts[name] = verdict
         if not verdicts:
             return self._no_contender()
         favourite = min(verdicts, key=lambda name: verdicts[name].doubt)
         doubt = verdicts[favourite].doubt
+        # Of two likely orders in a row, the first names the utterance's specialist, and the other follows its frame.
+        likely = [order for name in verdicts if verdicts[name].doubt < _LIKELY and (order := found.first(name))]
+        if any(order.specialist == favourite for order in likely):
+            favourite = min(likely, key=lambda order: order.start).specialist
         if doubt < self._method.threshold:
-            return Selection(favourite, "cues", distances, verdicts, favourite, doubt, self.generalist)
-        return Selection(self.generalist, "chat", distances, verdicts, favourite, doubt, self.generalist)
+            return Selection(favourite, "cues", distances, verdicts, favourite, doubt, self.generalist, found)
+        return Selection(self.generalist, "chat", distances, verdicts, favourite, doubt, self.generalist, found)

@@ -4,12 +4,15 @@ import re
 import threading
 from collections.abc import Mapping, Sequence
 from functools import lru_cache
-from typing import NamedTuple
+from math import isnan
+from typing import Any, NamedTuple
 
 from simulator.language import Language
 from simulator.language.phonemes import pronounce
 from simulator.speech.logs.format import Word
 
+#: Stands for a confidence that the log does not give.
+USUAL_CONFIDENCE = 0.75
 #: Words past this many are not compared: a looping recognizer can write thousands.
 MAX_WORDS = 300
 # Phonemes of one group are easily mistaken for each other.
@@ -58,11 +61,23 @@ class Sound(NamedTuple):
 
     def confidence(self, start: int = 0, end: int | None = None, *, otherwise: float = 1.0) -> float:
         """The mean over `words[start:end]`."""
-        known = [value for value in self.confidences[start:end] if value is not None]
-        return min(max(sum(known) / len(known), 0.0), 1.0) if known else otherwise
+        known: Sequence[Any] = self.confidences[start:end]
+        if None in known:
+            known = [value for value in known if value is not None]
+        return sum(known) / len(known) if known else otherwise
+
+    @property
+    def sureness(self) -> list[float]:
+        """A confidence for every word."""
+        return [USUAL_CONFIDENCE if value is None else value for value in self.confidences]
 
 
 SILENCE = Sound((), (), "", ())
+
+
+def is_clearly_other(sure: float, likeness: float) -> bool:
+    """Whether words were heard too surely to be a slip for a word that sounds this much like them."""
+    return (sure >= 0.9 and likeness < 0.85) or (sure >= 0.7 and likeness < 0.4)
 
 
 def join_words(words: Sequence[str], language: Language) -> str:
@@ -111,6 +126,11 @@ def _sound(texts: tuple[str, ...], phones: Sequence[str | None], words: Sequence
     if None in phones:
         phones = [given or made for given, made in zip(phones, pronounce(texts, language), strict=True)]
     parts = tuple([encode(part, language) for part in phones])
-    # A confidence of "nan" is no confidence, and alone is unequal to itself.
-    confidences = [word.confidence if word.confidence == word.confidence else None for word in words]
-    return Sound(texts, parts, "".join(parts), tuple(confidences))
+    confidences = tuple(
+        [sure if (sure := word.confidence) is None or 0 <= sure <= 1 else _mended(sure) for word in words]
+    )
+    return Sound(texts, parts, "".join(parts), confidences)
+
+
+def _mended(confidence: float) -> float | None:
+    return None if isnan(confidence) else min(max(confidence, 0.0), 1.0)

@@ -1,1 +1,1 @@
-"""Fitting the settings of `refined`, and those that the paper leaves unstated: `python -m simulator.training.speech`."""
+"""Fitting the settings of `refined`, and those that the paper leaves open, to labelled logs."""

@@ -1,13 +1,13 @@
 """The settings of resolution: one at a time, each takes the value on its grid that serves the true antecedents best."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from math import log
 
 from simulator.speech.logs.opening import OpenLog
 from simulator.speech.method import Method
-from simulator.speech.replay.scoring import same_noun
+from simulator.speech.replay.scoring import filler_of, same_noun
 from simulator.speech.replay.steps import Step
-from simulator.speech.resolution.history import Resolution, resolve_anaphor
+from simulator.speech.resolution.history import Resolution, resolve_turn
 
 Grids = Mapping[str, Sequence[float]]
 _PENALTIES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
@@ -20,7 +20,9 @@ REFINED_GRIDS: Grids = {
     "carried": (0.1, 0.2, 0.35, 0.5, 0.75, 1.0),
     "confidence_power": (0.0, 0.25, 0.5, 1.0),
     "belief_power": (0.5, 0.75, 1.0, 1.25, 1.5),
-    **dict.fromkeys(("unknown", "disagrees", "oblique", "landmark", "later"), _PENALTIES),
+    "same_utterance": (1.0, 1.5, 2.0, 3.0, 5.0, 8.0),
+    "unknown": (0.005, 0.01, *_PENALTIES),
+    **dict.fromkeys(("disagrees", "number", "oblique", "landmark", "later", "followed"), _PENALTIES),
     **dict.fromkeys(("unfit", "other_role"), (0.005, 0.01, *_PENALTIES)),
     "decay": (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0, 2.5),
     "repeats": (0.0, 0.25, 0.5, 1.0),
@@ -35,27 +37,34 @@ _ROUNDS = 8
 #: The winner takes all, so scores are sharpened before they are read as shares.
 _SHARPNESS = 1.5
 _FLOOR = 0.02
+_PRICE_OF_A_MOVE = 1.0
 
 
-def fit_refined(logs: Sequence[OpenLog], method: Method) -> Method:
-    """By the true antecedent's share of the scores, which is smoother than accuracy and so fits less noise."""
+def fit_refined(logs: Sequence[OpenLog], method: Method, *, loyal: bool) -> Method:
+    """By the true antecedent's share of the scores, which is smoother than accuracy and so fits less noise.
+
+    With `loyal`, a setting moves only for a clear gain.
+    """
     steps = _steps(logs, method)
 
     def merit(trial: Method) -> float:
-        return sum(_log_share(*pair) for pair in _resolve(steps, trial))
+        moved = sum(trial.dial(name) != method.dial(name) for name in REFINED_GRIDS)
+        return sum(_log_share(*pair) for pair in _resolve(steps, trial)) - loyal * _PRICE_OF_A_MOVE * moved
 
-    # A quick decay with few repeats and a slow one with many are separate peaks, so the climb starts near each.
-    starts = (
-        method.turned("decay", decay).turned("repeats", repeats) for decay in (1.0, 2.0) for repeats in (0.0, 1.0)
-    )
-    return max((_climb(start, REFINED_GRIDS, merit) for start in starts), key=merit)
+    return _climb(method, REFINED_GRIDS, merit)
 
 
 def fit_paper(logs: Sequence[OpenLog], method: Method) -> Method:
     """By accuracy itself, to give the paper's method its best showing."""
 
     def hits(trial: Method) -> float:
-        return sum(same_noun(found.antecedent, true) for found, true in _resolve(_steps(logs, trial), trial))
+        truths = ((step, step.utterance.truth) for step in _steps(logs, trial))
+        return sum(
+            same_noun(filler_of(step, slot), noun)
+            for step, truth in truths
+            if truth
+            for slot, noun in truth.antecedents.items()
+        )
 
     return _climb(method, PAPER_GRIDS, hits)
 
@@ -64,20 +73,14 @@ def _steps(logs: Sequence[OpenLog], method: Method) -> list[Step]:
     return [step for opened in logs for step in opened.steps(method) if isinstance(step, Step) and step.resolutions]
 
 
-def _resolve(steps: Sequence[Step], method: Method) -> list[tuple[Resolution, str]]:
+def _resolve(steps: Sequence[Step], method: Method) -> Iterator[tuple[Resolution, str]]:
     """Resolves the steps again, keeping their selection and nouns. Each resolution comes with its truth."""
-    judged = []
     for step in steps:
-        truth = step.utterance.truth.antecedents if step.utterance.truth else {}
-        step.turn.resolved.clear()
+        truth = dict(step.utterance.truth.antecedents) if step.utterance.truth else {}
         step.turn.method = method
-        for anaphor, _ in step.resolutions:
-            resolution = resolve_anaphor(anaphor, step.turn, step.earlier, method)
-            if resolution.antecedent:
-                step.turn.carry(anaphor.slot, resolution.antecedent)
-            if anaphor.slot in truth:
-                judged.append((resolution, truth[anaphor.slot]))
-    return judged
+        for resolution in resolve_turn(step.turn, step.earlier, method, is_order=True):
+            if noun := truth.pop(resolution.anaphor.slot, None):
+                yield resolution, noun
 
 
 def _log_share(resolution: Resolution, true: str) -> float:
@@ -86,11 +89,19 @@ def _log_share(resolution: Resolution, true: str) -> float:
 
 
 def _climb(method: Method, grids: Grids, merit: Callable[[Method], float]) -> Method:
+    """Each setting steps along its grid for as long as that gains."""
+    best = merit(method)
     for _ in range(_ROUNDS):
         before = method
         # In the grids' order, which leaves the shape of the decay until the rest has settled.
         for name, grid in grids.items():
-            method = max((method.turned(name, value) for value in grid), key=merit)
+            now = method.dial(name)
+            for side in ([value for value in grid if value > now], [value for value in grid[::-1] if value < now]):
+                for value in side:
+                    if (gained := merit(trial := method.turned(name, value))) < best:
+                        break
+                    if gained > best:
+                        method, best = trial, gained
         if method == before:
             break
     return method

@@ -17,8 +17,10 @@ _NEIGHBOURS = 8
 
 
 class Conditions:
-    def __init__(self, header: Header, heard: Sequence[Sounds]) -> None:
-        self._generalist, self._medium = header.named("generalist")[0], header.named("medium")
+    def __init__(self, header: Header, heard: Sequence[Sounds], *, varied: bool) -> None:
+        """A fit for one's own recognizers is not `varied`."""
+        self._varied = varied
+        self._generalist, self._medium = next(iter(header.named("generalist")), ""), header.named("medium")
         free = [sounds[self._generalist] for sounds in heard if self._generalist in sounds]
         self._words = {part: word for sound in free for word, part in zip(sound.words, sound.parts, strict=True)}
         self._parts = sorted(self._words)
@@ -27,6 +29,8 @@ class Conditions:
     def of(self, sounds: Sounds) -> Iterator[tuple[Sounds, float]]:
         """Each copy, with its weight in the fit."""
         yield sounds, 1.0
+        if not self._varied:
+            return
         # Julius's grammars are sure of every word.
         sure = {name: one if name == self._generalist else _with_confidence(one, 1.0) for name, one in sounds.items()}
         yield sure, 0.2

@@ -1,81 +1,78 @@
 """The weights of the cues: a softmax over the contending specialists and chat, whose log odds are 0."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
-from scipy.optimize import minimize
 from scipy.special import logsumexp
 
 from simulator.speech.grammar.lexicon import Lexicon
 from simulator.speech.logs.format import Utterance
 from simulator.speech.logs.opening import OpenLog
-from simulator.speech.method import load_method
+from simulator.speech.method import Method
 from simulator.speech.selection.cues import Cues
+from simulator.speech.selection.distances import utterance_distance
 from simulator.speech.selection.selector import Selector
 from simulator.speech.selection.sounds import hear
 from simulator.training.speech.conditions import Conditions
+from simulator.training.speech.weights import AGAINST, EITHER, FOR, Floats, best_weights
 
-Floats = NDArray[np.float64]
 #: Which way each cue may count, so that every weight reads as its name does. The rest count against.
-_FOR, _EITHER = {"lead", "second_opinion", "phrasing", "own_verb"}, {"prior"}
-#: Chat that is carried out as an order does more harm than an order that must be repeated, so this cue always tells.
-_STATEMENT_AT_MOST = -6.0
+_BOUNDS = dict.fromkeys(Cues._fields, AGAINST) | {
+    **dict.fromkeys(("lead", "second_opinion", "phrasing", "own_verb", "asked", "arguments", "seconded"), FOR),
+    **dict.fromkeys(("prior", "order"), EITHER),
+    # Chat that is carried out as an order does more harm than an order that must be repeated, so this always tells.
+    "statement": (None, -6.0),
+}
 #: For the same reason, an utterance of chat counts as this many orders.
 _CHAT_WEIGHT = 2.0
-_RIDGE = 0.02
 
 
-class Cases(NamedTuple):
-    #: By case, choice and cue. Choice 0 is chat, and has no cues.
-    cues: Floats
-    offered: NDArray[np.bool_]
-    right: NDArray[np.int64]
-    weights: Floats
+class _Case(NamedTuple):
+    #: Of each choice. The first is chat, and has none.
+    cues: list[Cues]
+    right: list[bool]
+    weight: float
 
 
-def fit_cues(logs: Sequence[OpenLog], *, frames: bool) -> dict[str, float]:
-    weights = best_weights(gather_cases(logs, frames=frames))
-    return {name: round(float(weight), 2) + 0.0 for name, weight in zip(Cues._fields, weights, strict=True)}
-
-
-def gather_cases(logs: Sequence[OpenLog], *, frames: bool) -> Cases:
-    found = []
-    for opened in logs:
-        header = opened.log.header
-        selector = Selector(header, opened.meaning if frames else Lexicon(header.language), load_method("refined"))
-        utterances = [entry for entry in opened.log.entries if isinstance(entry, Utterance)]
-        heard = [hear(utterance.outputs, header.language) for utterance in utterances]
-        conditions = Conditions(header, heard)
-        for utterance, sounds in zip(utterances, heard, strict=True):
-            for copy, weight in conditions.of(sounds):
-                verdicts = selector.select(copy).verdicts
-                choices, true = [selector.generalist, *verdicts], utterance.truth and utterance.truth.recognizer
-                if verdicts and true in choices:
-                    share = weight * (_CHAT_WEIGHT if true == selector.generalist else 1.0)
-                    found.append(([verdict.cues for verdict in verdicts.values()], choices.index(true), share))
-    rows, right, weights = zip(*found, strict=True)
-    cues = np.zeros((len(rows), 1 + max(map(len, rows)), len(Cues._fields)))
-    offered = np.zeros(cues.shape[:2], dtype=bool)
-    for case, row in enumerate(rows):
-        cues[case, 1 : 1 + len(row)], offered[case, : 1 + len(row)] = row, True
-    return Cases(cues, offered, np.array(right), np.array(weights))
-
-
-def best_weights(cases: Cases) -> Floats:
-    each = np.arange(len(cases.right))
+def fit_cues(logs: Sequence[OpenLog], method: Method, *, frames: bool) -> dict[str, float]:
+    """`method` has the signs that mend nouns, and any weights to stay near."""
+    cases = [case for opened in logs if opened.meaning.frames or not frames for case in _cases(opened, method, frames)]
+    cues = np.zeros((len(cases), max((len(case.cues) for case in cases), default=1), len(Cues._fields)))
+    offered, right = np.zeros(cues.shape[:2], dtype=bool), np.zeros(cues.shape[:2], dtype=bool)
+    for at, case in enumerate(cases):
+        cues[at, : len(case.cues)], offered[at, : len(case.cues)], right[at, : len(case.cues)] = (
+            case.cues,
+            True,
+            case.right,
+        )
+    shares = np.array([case.weight for case in cases])
 
     def loss(weights: Floats) -> tuple[float, Floats]:
-        odds = np.where(cases.offered, cases.cues @ weights, -np.inf)
-        logs = odds - logsumexp(odds, axis=1, keepdims=True)
-        excess = np.einsum("nc,ncf->nf", np.exp(logs), cases.cues) - cases.cues[each, cases.right]
-        value = _RIDGE * weights @ weights - cases.weights @ logs[each, cases.right]
-        return float(value), 2 * _RIDGE * weights + cases.weights @ excess
+        every, true = (np.where(mask, cues @ weights, -np.inf) for mask in (offered, right))
+        of_every, of_true = (logsumexp(odds, axis=1, keepdims=True) for odds in (every, true))
+        excess = (np.exp(every - of_every) - np.exp(true - of_true)) * shares[:, None]
+        return float(shares @ (of_every - of_true)[:, 0]), np.einsum("nc,ncf->f", excess, cues)
 
-    bounds: list[tuple[float | None, float | None]] = [
-        (None, None) if name in _EITHER else (0, None) if name in _FOR else (None, 0) for name in Cues._fields
-    ]
-    bounds[Cues._fields.index("statement")] = (None, _STATEMENT_AT_MOST)
-    fitted: Floats = minimize(loss, np.zeros(len(bounds)), jac=True, bounds=bounds, method="L-BFGS-B").x
-    return fitted
+    return best_weights(loss, _BOUNDS, near=method.cues if frames else method.cues_without_frames)
+
+
+def _cases(opened: OpenLog, method: Method, frames: bool) -> Iterator[_Case]:
+    header = opened.log.header
+    selector = Selector(header, opened.meaning if frames else Lexicon(header.language), method)
+    utterances = [entry for entry in opened.log.entries if isinstance(entry, Utterance)]
+    heard = [hear(utterance.outputs, header.language) for utterance in utterances]
+    conditions = Conditions(header, heard, varied=not method.cues)
+    for utterance, sounds in zip(utterances, heard, strict=True):
+        true = utterance.truth and utterance.truth.recognizer
+        for copy, weight in conditions.of(sounds):
+            witnesses = selector.witnesses(copy)
+            if not (generalist := witnesses.generalist) or not generalist.phones:
+                continue
+            distances = {
+                name: utterance_distance(generalist, copy[name]) for name in selector.specialists if name in copy
+            }
+            choices = [(selector.generalist, Cues())]
+            choices += selector.contenders(generalist, copy, distances, selector.find_orders(witnesses))
+            if choices[1:] and any(right := [name == true for name, _ in choices]):
+                yield _Case([cues for _, cues in choices], right, weight * (_CHAT_WEIGHT if right[0] else 1.0))

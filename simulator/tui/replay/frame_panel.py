@@ -8,7 +8,7 @@ from textual.content import Content
 from simulator.anaphora.resolver import Candidate
 from simulator.speech.logs.format import Header
 from simulator.speech.logs.opening import OpenLog
-from simulator.speech.replay.scoring import judge, same_noun
+from simulator.speech.replay.scoring import filler_of, judge, same_noun
 from simulator.speech.replay.steps import Step
 from simulator.speech.resolution.history import Resolution
 from simulator.tui.labels import Labels
@@ -65,15 +65,21 @@ class FrameFigures:
         return lines + [line for resolution in step.resolutions for line in self._candidates(resolution, width)]
 
     def _frame(self) -> Content:
-        frame = self.step.frame
-        slots = [text(f"{slot}: ", MUTED) + text(noun) for slot, noun in (frame.slots if frame else {}).items()]
+        return text(" → ", MUTED).join(map(self._order, range(len(self.step.turn.frames))))
+
+    def _order(self, number: int) -> Content:
+        frame = self.step.turn.frames[number]
+        slots = [text(f"{slot}: ", MUTED) + text(noun) for slot, noun in frame.slots.items()]
         slots += [
             text(f"{one.anaphor.slot}: ", MUTED)
             + text(f"{self._surface(one)} → ")
             + text(one.antecedent or "?", f"bold {MARKED}")
             for one in self.step.resolutions
+            if one.order == number
         ]
-        return text((frame and frame.verb) or "?", "bold") + "(" + Content(", ").join(slots) + ")"
+        if not frame.verb and not slots:
+            return self._why_no_frame()
+        return text(frame.verb or "?", "bold") + "(" + Content(", ").join(slots) + ")"
 
     def _surface(self, resolution: Resolution) -> str:
         return resolution.anaphor.surface or self.say("zero_pronoun")
@@ -97,7 +103,9 @@ class FrameFigures:
         if self.roomy:
             yield Content()
             yield text(self.say("candidates", surface=surface, slot=resolution.anaphor.slot), MUTED)
-        if not candidates:
+        if resolution.question:
+            yield from wrap(text(self.say("asks", question=resolution.question), f"bold {MARKED}"), width)
+        elif not candidates:
             yield text(self.say("no_candidate", surface=surface), f"italic {MUTED}")
         names = min(max((text(one.word).cell_length for one in candidates), default=0), _LONGEST_WORD)
         for rank, candidate in enumerate(candidates):
@@ -130,11 +138,11 @@ def why_no_frame(step: Step, opened: OpenLog, say: Labels) -> Content:
 
 def antecedent_marks(step: Step, header: Header, say: Labels) -> Content:
     """Whether each anaphor was resolved rightly, if the log knows."""
-    truth, found = step.utterance.truth, step.antecedents
+    truth = step.utterance.truth
     return dotted(
         *(
             text(f"✓ {noun}", f"bold {GOOD}")
-            if same_noun(found.get(slot), noun)
+            if same_noun(filler_of(step, slot), noun)
             else text(f"✗ {say('should_be', name=noun)}", f"bold {BAD}")
             for slot, noun in (truth.antecedents if truth else {}).items()
         ),

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from simulator.speech.replay.steps import Step
-from simulator.speech.resolution.history import Turn
 from simulator.speech.resolution.nouns import Noun
+from simulator.speech.resolution.turn import Turn
 from simulator.tui.labels import Labels
 from simulator.tui.replay.marks import ANTECEDENT, CHOSEN, MARKED, MUTED, Picture, dotted, fit, spaced, text
 from simulator.tui.widgets.wrapping import hanging
@@ -78,7 +78,7 @@ class History:
         spans = [
             (noun.start, noun.end, ANTECEDENT) for noun in turn.heard if noun.source != "medium" and noun.text in marked
         ]
-        for anaphor in turn.frame.anaphors if turn.frame else ():
+        for anaphor in (anaphor for frame in turn.frames for anaphor in frame.anaphors):
             spans.append(
                 (anaphor.start or 0, anaphor.end or 0, "underline" if distance else f"bold underline {MARKED}")
             )

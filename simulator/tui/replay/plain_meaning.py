@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from textual.content import Content
 
 from simulator.anaphora.resolver import Candidate
-from simulator.speech.grammar.frames import Frame
 from simulator.speech.logs.opening import OpenLog
+from simulator.speech.orders.framing import NO_FRAME
 from simulator.speech.replay.steps import Step
 from simulator.speech.resolution.history import Resolution
 from simulator.tui.labels import Labels
@@ -32,16 +32,20 @@ class PlainMeaning:
     def picture(self) -> Picture:
         marks = antecedent_marks(self.step, self.opened.log.header, self.say)
         title = Content(" ").join(filter(None, [text(self.say("meaning_title"), "bold"), marks]))
-        lines = list(self._frame(self.step.frame) if self.step.frame else self._no_frame())
+        frames = [self._frame(order) for order, frame in enumerate(self.step.turn.frames) if frame != NO_FRAME]
+        lines = frames or list(self._no_frame())
         for resolution in self.step.resolutions:
             lines += [Content()] * self.roomy + list(self._resolution(resolution))
         return paragraphs(title, *lines)
 
-    def _frame(self, frame: Frame) -> Iterator[Content]:
-        slots = {slot: text(noun, "bold") for slot, noun in frame.slots.items()}
-        slots |= {slot: text(noun or "?", f"bold {MARKED}") for slot, noun in self.step.antecedents.items()}
+    def _frame(self, order: int) -> Content:
+        frame = self.step.turn.frames[order]
+        slots = {
+            slot: text(noun or "?", "bold" if slot in frame.slots else f"bold {MARKED}")
+            for slot, noun in self.step.slots(order).items()
+        }
         parts = {"verb": text((frame.verb or "?").replace("_", " "), "bold"), **slots}
-        yield dotted(*(text(f"{label_of(self.say, 'slot', slot)}: ", MUTED) + noun for slot, noun in parts.items()))
+        return dotted(*(text(f"{label_of(self.say, 'slot', slot)}: ", MUTED) + noun for slot, noun in parts.items()))
 
     def _no_frame(self) -> Iterator[Content]:
         step = self.step
@@ -60,8 +64,8 @@ class PlainMeaning:
             else phrase(say, "unsaid", slot=label_of(say, "slot", anaphor.slot))
         )
         if resolution.antecedent is None:
-            rivals = Content(say("or")).join(text(one.word, "bold") for one in candidates[:2])
-            yield phrase(say, "unclear" if len(candidates) > 1 else "unknown", pronoun=pronoun, nouns=rivals)
+            yield phrase(say, "unclear" if candidates else "unknown", pronoun=pronoun)
+            yield from [text(say("asks", question=resolution.question), "bold")] if resolution.question else ()
             return
         best, *rest = candidates
         when = say("utterances_ago", count=best.distance) if best.distance else say("same_utterance")

@@ -1,0 +1,1 @@
+"""Finding orders inside free speech, among words that no grammar has."""
