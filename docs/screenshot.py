@@ -30,7 +30,7 @@ def widened(run: re.Match[str]) -> str:
 
 async def picture() -> str:
     app = SasshiApp(Options())
-    async with app.run_test(size=(142, 38)) as pilot:
+    async with app.run_test(size=(142, 42)) as pilot:
         while app.dialogue.sitting is None:
             await pilot.pause(0.05)
         for text in TURNS:

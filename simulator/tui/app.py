@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import urlencode
@@ -23,6 +23,7 @@ from simulator.tui.labels import Labels
 from simulator.tui.launch import Options
 from simulator.tui.themes import DARK, LIGHT
 from simulator.tui.widgets.bars import Hint, KeyBar, TabBar
+from simulator.tui.widgets.palette import Palette
 from simulator.tui.widgets.sheets import Overlay
 
 if TYPE_CHECKING:
@@ -48,6 +49,8 @@ class SasshiApp(App[UserError | None]):
     TITLE = "sasshi"
     CSS_PATH = Path(__file__).with_suffix(".tcss")
     AUTO_FOCUS = "Composer"
+    # Textual's selection crashes on a click that meets a closing sheet. Terminals select with Shift held down.
+    ALLOW_SELECT = False
     HORIZONTAL_BREAKPOINTS = [(0, "-narrow"), (100, "-medium"), (130, "-wide")]  # noqa: RUF012
     # With priority, they keep their place among keys that come in a burst.
     BINDINGS: ClassVar[list[BindingType]] = [
@@ -208,13 +211,12 @@ class SasshiApp(App[UserError | None]):
         for name in [*names, "language", "tab", "help", "toggle_theme", "quit"]:
             if f"command_{name}" in self.labels:
                 title, _, about = self.labels(f"command_{name}").partition("|")
-                yield SystemCommand(title, about, partial(self.call_later, self.run_action, self._action(name)))
+                # Cached, so that a double click runs it once.
+                yield SystemCommand(title, about, cache(partial(self.call_later, self.run_action, self._action(name))))
 
-    def action_command_palette(self) -> None:
-        from textual.command import CommandPalette
-
+    async def action_command_palette(self) -> None:  # type: ignore[override]
         if len(self.screen_stack) == 1:
-            self.push_screen(CommandPalette(placeholder=self.labels("search_commands"), id="--command-palette"))
+            await self.push_screen(Palette(placeholder=self.labels("search_commands"), id="--command-palette"))
 
     def action_do(self, command: str) -> None:
         self.dialogue.attempt(self._commands[command])

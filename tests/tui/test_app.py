@@ -99,6 +99,16 @@ async def test_keys_that_come_in_a_burst_keep_their_order(scripted, demo):
         assert len(pilot.app.screen_stack) == 1
 
 
+async def test_two_enters_together_run_a_command_of_the_palette_once(scripted, demo):
+    async with opened(scripted, demo) as pilot:
+        await enter(pilot, CAT, YES)
+        await pilot.press("ctrl+p", *"undo")
+        await until(pilot, lambda: "Take back" in screen(pilot) and "Simulated" not in screen(pilot))
+        await burst(pilot, "enter", "enter")
+        await until(pilot, lambda: not pilot.app.dialogue.conversation.state.conditions)
+        assert len(pilot.app.dialogue.conversation.turns) == 4
+
+
 async def test_typing_reaches_the_input_from_anywhere(scripted, demo):
     async with opened(scripted, demo) as pilot:
         dialogue = pilot.app.dialogue

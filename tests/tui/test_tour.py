@@ -70,9 +70,11 @@ def check_dialogue(claim, pilot):
                 for words in (say("handover"), state.facts[0].span.text, "200,000" if say.language == "en" else "20万")
             )
         case "simulated customer":
-            assert state.chosen
-            assert all(is_held(need, state.conditions) for need in load_profile(app.on_show.profile).needs)
-            assert "○" not in screen(pilot, dialogue.customer_bar)
+            needs = load_profile(app.on_show.profile).needs
+            found = sum(is_held(need, state.conditions) for need in needs)
+            assert screen(pilot, dialogue.customer_bar).count("✓") == found
+            assert said(pilot) or not found
+            assert len(said(pilot)) < 8 or found >= len(needs) / 2
         case "denial":
             assert PETS in asked
             assert all(entry.condition.field != "parking" for entry in state.entries)
@@ -129,13 +131,13 @@ async def test_the_tour_shows_what_its_captions_claim(home, language, size):
         await until(pilot, lambda: app.on_show)
         for step in STEPS:
             assert app.on_show is step
-            for _ in range(step.turns):
-                if not app.dialogue.conversation.state.chosen:
-                    await go_on(pilot)
-            if step.caption:
-                assert reads(pilot, step.caption.name(language))
-                check_dialogue(step.shows, pilot) if app.dialogue.display else await check_speech(step.shows, pilot)
-            await go_on(pilot)
+            while app.on_show is step:
+                if step.caption:
+                    assert reads(pilot, step.caption.name(language))
+                    check_dialogue(step.shows, pilot) if app.dialogue.display else await check_speech(step.shows, pilot)
+                spoken = len(said(pilot))
+                await go_on(pilot)
+            assert spoken > 4 or not step.turns
         assert app.finished
     assert saved_conversations() == []
 

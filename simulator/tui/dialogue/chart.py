@@ -77,8 +77,8 @@ def chart(scene: Scene, columns: int, lines: int) -> Chart | None:
     if (whole := extent(listings)) is None:
         return None
     picks, works = scene.picks, workplaces(scene)
-    matching = _around(extent(listings, state.conditions, state.rejected) or whole, [*picks, *works])
-    drawn = Chart(_framed(matching, whole, columns, 2 * lines), columns, lines)
+    matching = extent(listings, state.conditions, state.rejected) or whole
+    drawn = Chart(_framed(matching, [*picks, *works], whole, columns, 2 * lines), columns, lines)
     counted = squares(listings, state.conditions, state.rejected, drawn.box, columns, 2 * lines)
     drawn.shades = dict(_shades(counted))
     for number, home in enumerate(picks, 1):
@@ -115,13 +115,15 @@ def _km_per_degree_east(box: Box) -> float:
     return _KM_PER_DEGREE * max(cos(radians((box.north + box.south) / 2)), 0.01)
 
 
-def _framed(wanted: Box, whole: Box, columns: int, rows: int) -> Box:
-    """A box of the grid's shape around what is wanted, at one of the scales that lead down from the whole."""
+def _framed(matching: Box, spots: Sequence[Home | Place], whole: Box, columns: int, rows: int) -> Box:
+    """A box of the grid's shape around the matches and the spots, at a whole number of steps from the widest."""
 
     def km_a_square(box: Box) -> float:
         across, down = (max(km, _LEAST_KM) for km in _kilometres(box))
         return max(across / columns, down / rows)
 
+    # The matches may be a little more spread out than all homes are, which is no reason to draw back.
+    wanted = _around(min(matching, whole, key=km_a_square), spots)
     # Rounded, so that a box a hair larger than the whole does not count as the next step up.
     steps = floor(round(log(km_a_square(whole) / km_a_square(wanted), _ZOOM_STEP), 1))
     km = _MARGIN * km_a_square(whole) / _ZOOM_STEP**steps

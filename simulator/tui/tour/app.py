@@ -86,10 +86,13 @@ class TourApp(SasshiApp):
         else:
             self.action_reset()
 
-    @work(exclusive=True, group="tour")
-    async def _play(self, start: int) -> None:
+    def _play(self, start: int) -> None:
         self._set_touring(True)
         self.finished, self.on_show = False, None
+        self._play_chapters(start)
+
+    @work(exclusive=True, group="tour")
+    async def _play_chapters(self, start: int) -> None:
         for self.chapter in range(start, len(chapters())):
             if self.chapter == start or not chapters()[self.chapter].continues:
                 await self._set_stage()
@@ -190,29 +193,30 @@ class TourApp(SasshiApp):
         return is_loaded and (action in ("tab", "language") or (action == "leave" and len(self.screen_stack) == 1))
 
     async def on_event(self, event: events.Event) -> None:
-        if self.touring and self.dialogue.sitting and isinstance(event, events.InputEvent) and not event.is_forwarded:
-            if isinstance(event, events.MouseDown) and self._is_on_stage(event):
-                await self.action_tour_take_over()
-                # The layout is about to move, so the click would land on something else.
-                return
-            if isinstance(event, events.MouseDown) and isinstance(self.screen, Overlay):
-                # The bars and the chapters show around a sheet, but lie on the screen beneath it.
-                action = self.screen_stack[0].get_style_at(event.screen_x, event.screen_y).meta.get("@click")
-                if action and not self._body.region.contains_point(event.screen_offset):
-                    await self.run_action(action)
-                    return
-            if isinstance(event, events.Key) and (event.key == "enter" or self._is_stray(event)):
-                self.clear_notifications()
-                self.notify(Labels("tour", self.language)("how_to_type"))
-                return
-        await super().on_event(event)
+        is_input = isinstance(event, events.InputEvent) and not event.is_forwarded
+        if not (is_input and self.touring and self.dialogue.sitting):
+            await super().on_event(event)
+        elif isinstance(event, events.MouseUp):
+            await self._take_click(*event.screen_offset)
+        elif isinstance(event, events.Key) and (event.key == "enter" or self._is_stray(event)):
+            self.clear_notifications()
+            self.notify(Labels("tour", self.language)("how_to_type"))
+        elif not isinstance(event, events.MouseDown):
+            await super().on_event(event)
 
     def _is_stray(self, event: events.Key) -> bool:
         return event.is_printable and event.key not in self._bindings.key_to_bindings
 
-    def _is_on_stage(self, event: events.MouseDown) -> bool:
-        """In the tab, or on a sheet but above the border that closes it."""
-        return self._body.region.grow((0, 0, 1 - len(self.screen_stack), 0)).contains(event.screen_x, event.screen_y)
+    async def _take_click(self, x: int, y: int) -> None:
+        """The bars and the chapters show around a sheet, but lie on the screen beneath it."""
+        stage = self._body.region
+        if not stage.contains(x, y):
+            if action := self.screen_stack[0].get_style_at(x, y).meta.get("@click"):
+                await self.run_action(action)
+        elif isinstance(self.screen, Overlay) and y == stage.bottom - 1:
+            await self.close_sheets()
+        else:
+            await self.action_tour_take_over()
 
     def action_tour_hold(self) -> None:
         self.held = not self.held
