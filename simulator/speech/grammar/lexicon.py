@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import msgspec
 
@@ -53,6 +53,7 @@ class Lexicon:
         self._not_orders = [re.compile(one, re.IGNORECASE) for one in (table.statement, table.aside, table.negation)]
         self.keywords = Keywords(language, frames)
         self._finders: dict[tuple[str, ...], OrderFinder] = {}
+        self.without_fillers = lru_cache(maxsize=8)(self._without_fillers)
         self._phrasings = {name: Phrasing(grammar, frames, language) for name, grammar in grammars.items()}
 
     @cached_property
@@ -82,7 +83,7 @@ class Lexicon:
         text, other = join_words(words, self.language), join_words(unlike, self.language)
         return any(pattern.search(text) and not pattern.search(other) for pattern in self._not_orders)
 
-    def without_fillers(self, sound: Sound) -> Sound:
+    def _without_fillers(self, sound: Sound) -> Sound:
         """Less the "um" and "thanks" at its ends, which no grammar has."""
         fillers, start, end = surface(self.language).fillers, 0, len(sound.words)
         # A recognizer may cut a filler in two: えー と.

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from simulator.language import Language
 from simulator.language.spoken import spell_out
 from simulator.speech.grammar.frames import Frames
-from simulator.speech.grammar.julian import Grammar, spelling
+from simulator.speech.grammar.julian import Grammar, Match, spelling
 
 _DIGIT = re.compile(r"\d")
 _EDGE = ""
@@ -25,12 +25,14 @@ class Fit(NamedTuple):
 
 class Phrasing:
     def __init__(self, grammar: Grammar, frames: Frames | None, language: Language) -> None:
-        self._grammar, self._frames, self._language = grammar, frames, language
+        self._grammar, self._language = grammar, language
         automaton = grammar.automaton
         self._follows = defaultdict(set, {_EDGE: set(automaton.arcs[0])})
         for arcs in automaton.arcs:
             for category, state in arcs.items():
                 self._follows[category] |= {*automaton.arcs[state], *[_EDGE] * (state in automaton.finals)}
+        self._verbs = {one for one in grammar.vocabulary.entries if frames and frames.verb(Match(one, 0, 0))}
+        self._openings = frozenset(self._follows[_EDGE])
         self._word = lru_cache(maxsize=None)(self._describe_word)
         self.fit = lru_cache(maxsize=5_000)(self._fit)
 
@@ -49,12 +51,12 @@ class Phrasing:
 
     def _measure(self, words: tuple[str, ...]) -> Fit:
         matches = self._grammar.vocabulary.spot(words)
-        allowed, position, good, known, verb = frozenset(self._follows[_EDGE]), 0, 0, 0, None
+        allowed, position, good, known, verb = self._openings, 0, 0, 0, None
         for match in matches:
             categories, after = self._word(match.entry.text)
             good += match.start == position and not allowed.isdisjoint(categories)
             allowed, position, known = after, match.end, known + match.end - match.start
-            if self._frames and self._frames.verb(match):
+            if match.entry in self._verbs:
                 verb = match.entry.text
         good += position == len(words) and _EDGE in allowed
         phrasing = good / (len(matches) + len(words) - known + 1)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from enum import IntEnum
+from functools import lru_cache
 
 from simulator.speech.orders.verb_phrases import Sighting
 from simulator.speech.orders.wording import wording
@@ -87,10 +88,15 @@ def _mood_of_question(sighting: Sighting, words: Sequence[str], after: str) -> M
     return Mood.UNASKED if len(after) > 1 or says["telling"].search("".join(words)) else Mood.RUN_ON
 
 
+@lru_cache(maxsize=5_000)
 def _mood_of_request(after: str) -> Mood:
     """From what follows a verb's stem. The longest run of helpers may have swallowed the て of the ending."""
     helper = wording("ja").compiled["helper"]
-    return max(_mood_of_ending(after[at:]) for at in range(2 * _LONGEST_ENDING) if helper.fullmatch(after, 0, at))
+    return max(
+        _mood_of_ending(after[at:])
+        for at in range(min(len(after) + 1, 2 * _LONGEST_ENDING))
+        if helper.fullmatch(after, 0, at)
+    )
 
 
 def _mood_of_ending(ending: str) -> Mood:

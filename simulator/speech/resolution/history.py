@@ -117,7 +117,8 @@ def _weighed_mentions(
 def _followed(pasts: Sequence[_Past]) -> Iterator[tuple[Noun, _Past]]:
     """A pronoun in chat mentions again the last prominent noun that agrees with it: "it's in my bag"."""
     topics: list[Noun] = []
-    for past in reversed(pasts):
+    latest = next((past.distance for past in pasts if past.turn.pronouns), len(pasts) + 1)
+    for past in reversed(pasts[latest - 1 :]):
         frames = past.turn.meaning.frames
         nouns = [noun for noun in past.turn.nouns if noun.is_topical and (frames is None or frames.role(noun.text))]
         for pronoun in past.turn.pronouns:

@@ -25,6 +25,7 @@ _HONORIFICS = frozenset("さん 様 さま 先生 ちゃん 君 くん".split())
 POSITIONS = frozenset("上 下 中 横 隣 前 後ろ 奥 そば 近く ところ 所".split())
 PARTICLES = frozenset("が を は も に で へ と の から まで って なら".split())
 _PLACE_ENDINGS = ("room", "station", "室", "部屋", "所", "堂", "場")
+_NO_THINGS = frozenset({"副詞可能", "助数詞可能"})
 _SHORTEST_HOMOPHONE = 4
 
 
@@ -167,7 +168,7 @@ def _japanese_nouns(words: Sequence[str]) -> Iterator[tuple[int, int]]:
     offsets = list(accumulate(map(len, words), initial=0))
     nominal, heads = set[int](), set[int]()
     for token in tokenize("".join(words)):
-        head = token.kind in ("noun", "proper") and not {"副詞可能", "助数詞可能"} & set(token.tag)
+        head = token.kind in ("noun", "proper") and _NO_THINGS.isdisjoint(token.tag)
         if head and token.text not in POSITIONS:
             heads.add(token.start)
             nominal.update(range(token.start, token.end))

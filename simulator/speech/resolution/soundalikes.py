@@ -63,11 +63,11 @@ class Soundalikes:
             return dict.fromkeys(asked, Soundalike())
         table = cdist(sounds, list(stretches.values()), scorer=Levenshtein.normalized_similarity)
         best, spans, found = table.max(axis=1), list(stretches), dict[str, Soundalike]()
-        likest = [row for row in (-best).argsort(kind="stable")[:_MOST_FOUND].tolist() if best[row] >= LEAST_LIKENESS]
-        for row in (*likest, *range(len(asked))):
+        likest, likeness = (-best).argsort(kind="stable")[:_MOST_FOUND].tolist(), best.tolist()
+        places = table.argmax(axis=1).tolist()
+        for row in (*(row for row in likest if likeness[row] >= LEAST_LIKENESS), *range(len(asked))):
             if texts[row] not in found:
-                start, end = spans[table[row].argmax()]
-                found[texts[row]] = Soundalike(float(best[row]), start, end, len(sounds[row]) // self._width)
+                found[texts[row]] = Soundalike(likeness[row], *spans[places[row]], len(sounds[row]) // self._width)
         return found
 
     def _stretches(self, sound: Sound, taken: Collection[int]) -> dict[tuple[int, int], str]:
