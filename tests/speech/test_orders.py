@@ -62,6 +62,8 @@ def frames(step):
         (["新聞が来てたよ。", "そうそう、じゃあそれ持ってきて。"], "patient", "bring", {"obj": "新聞"}),
         (["タオルが汚れてるから、洗っといてね。"], "nurse", "wash", {"obj": "タオル"}),
         (["ロボちゃん、窓を開けてあげてくれる？"], "patient", "open", {"obj": "窓"}),
+        (["Robot, turn the light off on your way out."], "patient", "turn_off", {"obj": "light"}),
+        (["Robot, turn the light on off you go."], "patient", "turn_on", {"obj": "light"}),
         (["Stop, stop!"], "system", "stop", {}),
         (["冷蔵庫に何か入ってる？"], "question", "ask_contents", {"loc": "冷蔵庫"}),
         (["おい、窓を閉めろ。"], "patient", "close", {"obj": "窓"}),

@@ -151,4 +151,6 @@ class OrderFinder:
             # The reading that explains the most words wins. Small shares only settle ties.
             explained = len(sighting.positions) + len(sighting.parts) / 2 + slots.fitting + mood / 4
             flaws = short + slots.strays + 2 * (lacking + slots.unfit) + (slots.unknown + remove) / 4
+            # The nearer particle counts: "turn it off on your way out".
+            flaws += (last.start - sighting.spans[0].start) / 100
             yield explained - flaws - 6 * sighting.unlikeness, order

@@ -38,7 +38,7 @@ def read_usages(specialist: str, grammar: Grammar, frames: Frames) -> Iterator[t
     by_verb = defaultdict(list)
     for shape in _shapes(grammar, frames, verbal):
         by_verb[tuple(name for name in shape.skeleton if name in verbal)].append(shape)
-    for shapes in by_verb.values():
+    for _, shapes in sorted(by_verb.items()):
         kinds = {shape.kinds for shape in shapes}
         needs, allows = tuple(sorted(_least(kinds), key=sorted)), frozenset[str]().union(*kinds)
         barest = _least({frozenset(shape.skeleton) for shape in shapes})

@@ -67,7 +67,8 @@ class Soundalikes:
         places = table.argmax(axis=1).tolist()
         for row in (*(row for row in likest if likeness[row] >= LEAST_LIKENESS), *range(len(asked))):
             if texts[row] not in found:
-                found[texts[row]] = Soundalike(likeness[row], *spans[places[row]], len(sounds[row]) // self._width)
+                start, end = spans[places[row]]
+                found[texts[row]] = Soundalike(likeness[row], start, end, len(sounds[row]) // self._width)
         return found
 
     def _stretches(self, sound: Sound, taken: Collection[int]) -> dict[tuple[int, int], str]:
