@@ -7,6 +7,8 @@ import pytest
 from simulator.dialogue import acts
 from simulator.dialogue.conversation import Conversation
 from simulator.language.detection import script_of
+from simulator.listings.database import open_listings
+from simulator.listings.importing.importer import import_listings
 from simulator.understanding.models.loading import load_model
 
 LISTED = "under 90k / show me homes"
@@ -159,3 +161,28 @@ def test_a_budget_can_count_the_fee(talk):
 def test_a_stretch_of_a_line(talk):
     stations = [c.value for c in talk("中央線の高円寺から吉祥寺の間").state.conditions if c.field == "nearest_station"]
     assert stations == ["高円寺", "阿佐ケ谷", "荻窪", "西荻窪", "吉祥寺"]
+
+
+@pytest.fixture
+def own_homes(tmp_path):
+    def imported(rows, currency):
+        (tmp_path / "homes.csv").write_text("\n".join(rows), encoding="utf-8")
+        import_listings(tmp_path / "homes.csv", tmp_path / "homes.db", currency=currency, tenure="rent")
+        return open_listings(tmp_path / "homes.db")
+
+    return imported
+
+
+def test_a_name_of_two_words_is_one_place(talk, own_homes):
+    listings = own_homes(
+        ["neighbourhood,rent,bedrooms", "Port Phillip,1800,1", "Port Phillip,2400,2", "Norwood,2100,2"], "AUD"
+    )
+    assert held(talk("two bedrooms in Port Phillip", listings=listings)) == {
+        ("floor_plan", "=", 2),
+        ("area", "=", "Port Phillip"),
+    }
+
+
+def test_homes_that_do_not_say_are_counted_apart(talk, own_homes):
+    listings = own_homes(["area,rent,bedrooms", "Clapham,1500,1", ",1600,2", ",1700,2", "Leeds,900,2"], "GBP")
+    assert "One home matches (and 2 more might)" in talk("in Clapham", listings=listings).turns[-1].reply

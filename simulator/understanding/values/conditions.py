@@ -91,7 +91,7 @@ class ValueReader:
         if bare.field in ("area", "nearest_station", "railway_line") and not evidence.mark.value:
             # The name says what kind of place it is.
             bare = bare.but(field=field_of_name(evidence.words, bare.field))
-        names = place_names(evidence.words, bare.field, self.market.places, self.language, surely=surely)
+        names = place_names(evidence.names, bare.field, self.market.places, self.language, surely=surely)
         if bare.field == "distance_to_place" and not names:
             # "My daughter is in Ogikubo, so near her."
             names = self.places_in(self.chunk.customer[: evidence.mark.evidence[0].end])[-1:]

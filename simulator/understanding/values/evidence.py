@@ -11,6 +11,7 @@ from simulator.understanding.tagging import Chunk, Mark
 
 _CLAUSE_END = re.compile(r"[,，.](?!\d)|[;!?。；！？]|、(?![\d０-９一二三四五六七八九])|\bbut\b")
 _SCALE = re.compile(r"(?<=\d) ?(?:million|mil|thousand|grand|man|k|m)\b", re.IGNORECASE)
+_NAME_BEFORE, _NAME_AFTER = re.compile(r"(?<=[a-z] )(?:[A-Z][a-z]+[ -])+$"), re.compile(r"(?:-[A-Za-z]+| [A-Z][a-z]+)+")
 _NUMBER_CHARACTERS = "0123456789０１２３４５６７８９一二三四五六七八九十百千万億"
 
 
@@ -24,6 +25,16 @@ class Evidence:
     @property
     def words(self) -> str:
         return " ".join(span.text for span in self.mark.evidence)
+
+    @property
+    def names(self) -> str:
+        """The evidence with the rest of any name that it cuts: "Phillip" in "Port Phillip"."""
+        first, last = self.mark.evidence[0], self.mark.evidence[-1]
+        before = (
+            _NAME_BEFORE.search(self.chunk.text(first.speaker)[: first.start]) if first.text[:1].isupper() else None
+        )
+        after = _NAME_AFTER.match(self.chunk.text(last.speaker), last.end)
+        return (before[0] if before else "") + self.words + (after[0] if after else "")
 
     @cached_property
     def clause(self) -> str:
