@@ -1,5 +1,6 @@
 """A condition on homes: what understanding finds, the dialogue keeps and the listings search by."""
 
+from collections.abc import Iterable
 from typing import Any, Literal
 
 import msgspec
@@ -16,6 +17,11 @@ class Span(msgspec.Struct, frozen=True):
     start: int
     end: int
     text: str
+
+    def without(self, others: "Iterable[Span]") -> str:
+        """Its text with theirs blanked, so that every other letter keeps its place."""
+        hidden = {at for other in others if other.speaker == self.speaker for at in range(other.start, other.end)}
+        return "".join(" " if at in hidden else character for at, character in enumerate(self.text, self.start))
 
 
 class Condition(msgspec.Struct, frozen=True):

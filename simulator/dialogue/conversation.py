@@ -90,7 +90,9 @@ class Conversation:
     def take(self, reading: Reading, text: str) -> Turn:
         """Takes a turn that has been read."""
         ledger = self._ledger(reading.language, text)
-        return self._finish(ledger, self._respond(ledger, reading.moves), text, reading)
+        return self._finish(
+            ledger, self._respond(ledger, (*reading.moves, *filter(None, [reading.passed_over]))), text, reading
+        )
 
     def open_home(self, home: int) -> Turn:
         """The customer has opened a home on the screen, so that "this one" means it."""

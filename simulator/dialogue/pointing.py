@@ -41,8 +41,11 @@ def on_show(ledger: Ledger) -> tuple[int, ...]:
 
 
 def is_called(ledger: Ledger, pointer: Pointer) -> bool:
-    """Whether a home on show goes by the pointer's place."""
-    return any(_goes_by(ledger.listings.home(home), pointer.place) for home in ledger.before.presented)
+    """Whether a home on show, or one that is kept, goes by the pointer's place or number."""
+    before = ledger.before
+    if pointer.position:
+        return pointer.position <= len(before.presented)
+    return any(_goes_by(ledger.listings.home(home), pointer.place) for home in (*before.presented, *before.shortlist))
 
 
 def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:

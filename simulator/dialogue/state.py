@@ -88,6 +88,11 @@ class State:
         kept = (*self.shortlist, *(viewing.home for viewing in self.viewings), *filter(None, [self.chosen]))
         return list(dict.fromkeys([*self.presented, *kept, *mentioned]))
 
+    @property
+    def has_just_booked(self) -> bool:
+        """Whether the last turn asked for a viewing, or changed or cancelled one."""
+        return self.opening is not None and self.opening.viewings != self.viewings
+
     def entry(self, condition: Condition) -> Noted | None:
         return next((entry for entry in self.entries if entry.condition.meaning == condition.meaning), None)
 

@@ -27,7 +27,7 @@ def knowledge() -> dict[str, Subject]:
     return load_editable("knowledge.toml", dict[str, Subject])
 
 
-def find_subjects(text: str) -> tuple[str, ...]:
+def find_subjects(text: str, *, broad: bool = True) -> tuple[str, ...]:
     """The subjects that the text asks about. Where two match the same words, the longer match wins."""
     folded, subjects = fold(text), knowledge()
     matches = {key: match for key, subject in subjects.items() if (match := _compiled(subject.words).search(folded))}
@@ -35,7 +35,7 @@ def find_subjects(text: str) -> tuple[str, ...]:
     for key in sorted(matches, key=lambda key: (subjects[key].broad, -len(matches[key][0]))):
         start, end = matches[key].span()
         apart = all(end <= matches[other].start() or start >= matches[other].end() for other in found)
-        if apart and not (found and subjects[key].broad):
+        if apart and not (subjects[key].broad and (found or not broad)):
             found.append(key)
     return tuple(sorted(found[:_MOST_AT_ONCE], key=lambda key: matches[key].start()))
 

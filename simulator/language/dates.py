@@ -38,12 +38,6 @@ _WEEKDAYS = "monday|月曜 tuesday|火曜 wednesday|水曜 thursday|木曜 frida
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _DURATIONS = {"day|日(?:後|以内)": 1, "week|週間": 7, "month|[かヶケカヵ]月": 30, "year|年(?:後|以内)": 365}
 _PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid|中旬|半ば": 15, "early|上旬|初旬": 10}
-_TIME = re.compile(
-    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon|\d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?!\w))|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)"
-    r"|(?:morning|afternoon|evening|weekday|lunchtime)s?|any day)\b"
-    r"|(?:(?:午[前後]|夕方|夜|朝)の?)?[\d０-９]{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?|午前中?|午後|夕方|お?昼(?:過ぎ)?|平日|いつでも",
-    re.IGNORECASE,
-)
 
 
 def read_date(text: str, today: date) -> date | None:
@@ -56,11 +50,6 @@ def read_date(text: str, today: date) -> date | None:
         return _calendar_date(text, today) or _relative_date(text, today)
     except (ValueError, OverflowError):
         return None
-
-
-def read_time(text: str) -> str:
-    """The words for a time of day or a kind of day, as they were said: "after work", 午前中, "weekdays"."""
-    return " ".join(found[0] for found in _TIME.finditer(text)).strip()
 
 
 def _calendar_date(text: str, today: date) -> date | None:

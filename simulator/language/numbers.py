@@ -10,6 +10,7 @@ _DIGITS = r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 _KANJI = "〇一二三四五六七八九"
 _SCALES = {
     "k": 1e3, "thousand": 1e3, "grand": 1e3, "man": 1e4, "million": 1e6, "mil": 1e6, "mn": 1e6, "oku": 1e8,
+    "lakh": 1e5,
 }  # fmt: skip
 _SCALE_WORD = rf" ?(?:{'|'.join(_SCALES)})(?![a-z])"
 #: A number in normalised text.

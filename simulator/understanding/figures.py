@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from simulator.conditions import Condition, Span
 from simulator.language.numbers import normalise
 from simulator.language.quantities import quantities
+from simulator.language.sentences import is_question, sentence_spans
 from simulator.understanding.moves import Figure
 from simulator.understanding.tagging import NUMBER, Mark
 from simulator.understanding.values.conditions import ValueReader
@@ -46,6 +47,23 @@ def figures(values: ValueReader, marks: Sequence[Mark]) -> tuple[list[Figure], l
     ]
     used = [*right, wrong] if moves else []
     return moves, [mark for mark in marks if mark not in used and mark.field != NUMBER]
+
+
+def passed_over(values: ValueReader) -> Figure | None:
+    """The turn's one figure with a unit, where the model took it for no wish and no question."""
+    whole = values.chunk.whole
+    taken = [span for m in values.marks if m.mode != "implicit" for span in m.evidence if span.speaker == "customer"]
+    rest = whole.without(taken)
+    found = [
+        (quantity, values.chunk.span("customer", start, end))
+        for start, end in sentence_spans(whole.text)
+        for quantity in quantities(rest[start:end])
+        if quantity.unit in ("money", "minutes", "m2") and not is_question(whole.text[start:end])
+    ]
+    if len(found) != 1 or len(quantities(found[0][1].text)) != 1:
+        return None
+    quantity, sentence = found[0]
+    return Figure(quantity.low, _readings(values, sentence, NUMBER), unmarked=True, span=sentence)
 
 
 def _lacks_unit(mark: Mark) -> bool:

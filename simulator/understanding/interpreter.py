@@ -12,7 +12,7 @@ from simulator.errors import UserError
 from simulator.language import Language
 from simulator.language.detection import asked_for, is_foreign, script_of, spoken_in
 from simulator.understanding import commands
-from simulator.understanding.figures import figures
+from simulator.understanding.figures import figures, passed_over
 from simulator.understanding.moves import Move, Reply, Request
 from simulator.understanding.reading import Reading
 from simulator.understanding.requests import RequestReader
@@ -44,7 +44,7 @@ class Interpreter:
         moves: list[Move] = [*statements(values, rest), *numbers, *requests.moves()]
         moves.sort(key=lambda move: (move.span.speaker, move.span.start))
         reply = [Reply(tagging.answer == "yes", span=chunk.whole, score=tagging.answer_score)] if tagging.answer else []
-        return Reading(language, (*reply, *moves), marks, tagging.clauses, _nearest(tagging))
+        return Reading(language, (*reply, *moves), marks, tagging.clauses, _nearest(tagging), passed_over(values))
 
     def _language(self, text: str, current: Language, *, is_answer: bool) -> Language:
         if spoken_in(text, current, is_answer=is_answer) == current:

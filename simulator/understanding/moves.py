@@ -27,6 +27,8 @@ class Pointer(msgspec.Struct, frozen=True, omit_defaults=True):
     #: A field, and whether the most of it is meant or the least: "the cheapest".
     extreme: tuple[str, bool] | None = None
     several: Literal["all", "both", "others", "kept"] | None = None
+    #: Whether the model passed over the words, so that they point only if a home goes by them.
+    unmarked: bool = False
 
 
 class Topic(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -116,6 +118,8 @@ class Figure(_Move, frozen=True):
     wrong: tuple[Condition, ...] = ()
     #: Whether it is the whole turn.
     alone: bool = False
+    #: Whether the model passed over it, so that it counts only as an answer.
+    unmarked: bool = False
 
 
 class Unsearchable(_Move, frozen=True):

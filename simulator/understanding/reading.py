@@ -4,7 +4,7 @@ import msgspec
 
 from simulator.conditions import Condition
 from simulator.language import Language
-from simulator.understanding.moves import Drop, Move, Reply, Tell, Want
+from simulator.understanding.moves import Drop, Figure, Move, Reply, Tell, Want
 from simulator.understanding.tagging import Answer, Clause, Mark, TurnAct, turn_act
 
 
@@ -17,6 +17,8 @@ class Reading(msgspec.Struct, frozen=True, omit_defaults=True):
     clauses: tuple[Clause, ...] = ()
     #: The highest-scoring fields that fell short.
     nearest: tuple[tuple[str, float], ...] = ()
+    #: A figure that made no move, and may yet answer what the agent asked.
+    passed_over: Figure | None = None
 
     @property
     def conditions(self) -> tuple[Condition, ...]:

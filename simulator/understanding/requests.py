@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from simulator.conditions import Span
 from simulator.domain.knowledge import find_subjects
-from simulator.language.dates import read_date, read_time
+from simulator.language.appointments import is_remote, read_day, read_time
 from simulator.language.quantities import quantities
 from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
@@ -15,6 +15,7 @@ from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import (
+    bare_numbers,
     has_pronoun,
     is_a_quantity,
     is_reversed,
@@ -23,6 +24,8 @@ from simulator.understanding.values.references import (
     read_pointers,
 )
 
+#: In these a bare number is likelier a home than a count.
+_ON_ONE = ("view", "choose", "cancel", "keep")
 _JOURNEYS = ("commute", "distance_to_place", "station_walk", "nearest_station", "area")
 
 
@@ -75,10 +78,15 @@ class RequestReader:
 
     def _request(self, clause: Clause) -> Request:
         act, span, marks = clause.act, clause.span, self._marks_in(clause.span)
-        pointers = self._pointers_in(span, marks) if act in ABOUT_HOMES else self._pointers(marks)
+        pointers = self._pointers(marks)
+        if act in ABOUT_HOMES:
+            pointers = (*self._pointers_in(span, marks), *self._unmarked_pointers(span, marks, numbers=act in _ON_ONE))
         request = Request(act, pointers, span=span, score=clause.score)
         if act == "view":
             return self._viewing(request, marks)
+        if act == "explain" and not find_subjects(span.text):
+            # Half a sentence asks nothing by itself.
+            request = replace(request, span=(span := sentence_of(self._chunk, span)))
         subjects = find_subjects(span.text) if act in ("explain", "advice", "afford", "why", "check", "compare") else ()
         if act == "explain" and not subjects and len(span.text) < 30 and has_pronoun(span.text):
             subjects = find_subjects(self._chunk.agent)[-1:]
@@ -86,7 +94,7 @@ class RequestReader:
 
     def _viewing(self, request: Request, marks: Sequence[Mark]) -> Request:
         """The day is often in the next sentence. There it is the viewing's unless it is a day to move in."""
-        said = [mark.evidence[0].text for mark in marks if mark.field == "available_date"]
+        said = ", ".join(mark.evidence[0].text for mark in marks if mark.field == "available_date")
         onward = self._chunk.span("customer", request.span.start, len(self._chunk.customer))
         rest = self._without(
             onward,
@@ -96,9 +104,10 @@ class RequestReader:
                 if m.field in (POINTER, "available_date") and (m.field == POINTER or m not in marks)
             ],
         )
-        day = next(filter(None, (read_date(words, self._values.today) for words in [*said, rest])), None)
-        remote = any(mark.value == "online_viewing" for mark in self._marks)
-        return replace(request, date=day.isoformat() if day else None, time=read_time(rest), remote=remote)
+        day = read_day(said, self._values.today) or read_day(rest, self._values.today)
+        remote = any(mark.value == "online_viewing" for mark in self._marks) or is_remote(request.span.text)
+        time = read_time(rest, has_day=day is not None)
+        return replace(request, date=day.isoformat() if day else None, time=time, remote=remote)
 
     def _questions(self, clause: Clause) -> Iterator[Request]:
         """One request for each home or set of homes that the clause asks about."""
@@ -111,9 +120,17 @@ class RequestReader:
                 rest = sentence_of(self._chunk, span)
                 own = next(filter(None, (self._pointers(m) for s, m in parts[index:] if s.start < rest.end)), ())
             pointers, topics = own or pointers, self._topics(marks, span)
+            named = self._unmarked_pointers(span, marks)
             if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
-            yield Request("ask", pointers, topics, subjects=find_subjects(span.text), span=span, score=clause.score)
+            yield Request(
+                "ask",
+                (*(own if named else pointers), *named),
+                topics,
+                subjects=find_subjects(span.text),
+                span=span,
+                score=clause.score,
+            )
 
     def _marks_in(self, span: Span) -> list[Mark]:
         return [m for m in self._marks if inside(m, span) and (m.mode in ("asked", "pointing") or self._is_taken(m))]
@@ -129,6 +146,15 @@ class RequestReader:
         marked = self._pointers([mark for mark in marks if "not" not in mark.modifiers] or marks)
         return plain if not marked or any(pointer.home for pointer in plain) else marked
 
+    def _unmarked_pointers(self, span: Span, marks: Sequence[Mark], *, numbers: bool = False) -> tuple[Pointer, ...]:
+        """Stations and small numbers that are no part of a journey, a date or another pointer."""
+        taken = [mark for mark in self._marks if mark.field in (POINTER, "available_date", *_JOURNEYS)]
+        is_a_journey = any(mark.field in ("commute", "distance_to_place") for mark in marks)
+        rest = self._without(span, taken)
+        names = [] if is_a_journey else self._values.market.places.mentioned(rest, ("station",), typos=False)
+        found = [Pointer(rest[m.start : m.end], place=m.place.name(self._values.language)) for m in names]
+        return tuple(replace(pointer, unmarked=True) for pointer in found or (bare_numbers(rest) if numbers else ()))
+
     def _topics(self, marks: Sequence[Mark], span: Span) -> tuple[Topic, ...]:
         topics: dict[object, Topic] = {}
         pointing = [mark for mark in marks if mark.field == POINTER]
@@ -136,11 +162,13 @@ class RequestReader:
         for mark in marks:
             if mark.field in (POINTER, NUMBER) or (is_loan and mark.field in ("price", "rent", "fee")):
                 continue
-            # Words that a field covers are not also something that none does.
-            alike = [
-                other for other in marks if other.field not in (POINTER, mark.field) and inside(other, mark.evidence[0])
-            ]
-            if mark.field == OTHER and alike:
+            # Words that a field covers are not also something that none does: the surer reading stands.
+            alike = [o for o in marks if (o.field == OTHER) != (mark.field == OTHER) and _overlap(o, mark)]
+            if any(
+                (o.score, o.field != OTHER) > (mark.score, mark.field != OTHER) for o in alike if o.field != POINTER
+            ):
+                continue
+            if mark.field == OTHER and any(o.field == POINTER and o.evidence == mark.evidence for o in alike):
                 continue
             words = mark.evidence[0].text
             places = self._values.places_in(words) if mark.field in _JOURNEYS else []
@@ -160,8 +188,11 @@ class RequestReader:
         return tuple(topics.values())
 
     def _without(self, span: Span, marks: Sequence[Mark]) -> str:
-        hidden = {at for mark in marks for words in mark.evidence for at in range(words.start, words.end)}
-        return "".join(" " if at in hidden else character for at, character in enumerate(span.text, span.start))
+        return span.without([words for mark in marks for words in mark.evidence])
+
+
+def _overlap(left: Mark, right: Mark) -> bool:
+    return inside(left, right.evidence[0]) or inside(right, left.evidence[0])
 
 
 def _with_terms(topic: Topic, question: Span) -> Topic:

@@ -12,6 +12,7 @@ from simulator.domain.household import Implications
 from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language.quantities import quantities
 from simulator.language.text import fold
+from simulator.understanding.marks import tidied_marks
 from simulator.understanding.moves import Drop, Locate, Move, Tell, Unsearchable, Want, Withdraw
 from simulator.understanding.tagging import OTHER, Mark, Tagging
 from simulator.understanding.values.budgets import with_one_ceiling
@@ -23,7 +24,7 @@ _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
 
 def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
     wishes = []
-    for mark in marks:
+    for mark in tidied_marks(values.chunk, marks):
         span = mark.evidence[0]
         if mark.field == OTHER:
             if mark.mode == "explicit":

@@ -1,7 +1,5 @@
 """Conversations that once went wrong, through the shipped model. Each stands for a kind."""
 
-import os
-
 import pytest
 
 from simulator.dialogue import acts
@@ -18,7 +16,7 @@ PETS, PARK = ("rental_conditions", "=", "pets"), ("surrounding_facilities", "=",
 @pytest.fixture
 def talk(demo):
     def run(turns, language=None, listings=demo):
-        conversation = Conversation(load_model(os.environ.get("M", "neural")), listings, language or script_of(turns))
+        conversation = Conversation(load_model("neural"), listings, language or script_of(turns))
         for text in turns.split(" / "):
             conversation.say(text)
         return conversation
@@ -126,7 +124,7 @@ def test_words_that_only_sound_final(talk, text):
 def test_a_newcomer_joins_the_household(talk):
     conversation = talk("my wife, my son and me / yes / My mother is moving in with us")
     assert conversation.state.facts_of("household")[0].people == 4
-    assert [(c.field, c.value) for c in conversation.state.question.conditions][0] == ("floor_plan", 3)
+    assert next((c.field, c.value) for c in conversation.state.question.conditions) == ("floor_plan", 3)
 
 
 def test_it_offers_to_drop_what_a_fact_no_longer_supports(talk):

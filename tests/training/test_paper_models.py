@@ -39,11 +39,11 @@ def test_evidence_is_the_words_whose_normalised_weight_passes_the_threshold():
     weights = np.array([[3], [1.4], [1], [-1], [-2]], np.float32)
     classifier = BagClassifier(Linear(["dog", "big", "walk", "hate"], ["pets"], weights))
     words = words_of(Chunk("A dog?", "I walk big dogs"))
-    judgement = classifier.judge(words, 0.58)
+    judgement = classifier.judge(words.bag, 0.58)
     assert judgement.margins == pytest.approx([3.4])
     spans = words.spans(judgement.evidence(0))
     assert [(span.speaker, span.text) for span in spans] == [("customer", "big dogs"), ("agent", "dog")]
-    assert classifier.judge(words, None).evidence(0) == [6]
+    assert classifier.judge(words.bag, None).evidence(0) == [6]
 
 
 def test_the_svm_also_learns_values_modes_answers_and_acts(tmp_path):

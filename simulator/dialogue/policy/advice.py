@@ -21,7 +21,7 @@ _JOURNEYS = ("commute", "distance_to_place")
 def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
     """One who asks again was not helped by the answer, so then the question goes to the staff."""
     # What no model took for a request is, beside one that it did, likelier a figure of speech than a question.
-    if request.score == 0 and (draft.acts or draft.should_present or draft.state.pending):
+    if request.score == 0 and not request.subjects and (draft.acts or draft.should_present or draft.state.pending):
         return
     subjects = {key: knowledge()[key] for key in request.subjects if key in knowledge()}
     in_japan, lately = draft.listings.market.in_japan, draft.before.explained
@@ -76,6 +76,14 @@ def afford(draft: Draft, request: Request) -> None:
     """Where they have told their income, the proposal that follows is the answer."""
     buying = any(tenure_of(entry.condition) == "buy" for entry in draft.state.entries if entry.status != "rejected")
     buying = buying or any(topic.field in ("price", "mortgage") for topic in request.topics)
+    buying = buying or any(entry.condition.field == "price" for entry in draft.state.pending)
+    if request.subjects and draft.state.presented:
+        explain(draft, request, or_check=False)
+    budgets = [c for c in draft.state.conditions if c.field in ("rent", "price") and c.value and not c.implicit]
+    if budgets and not draft.state.facts_of("income"):
+        # "Is that realistic?" is about the market, which the listings can answer.
+        usual_cost(draft)
+        return
     draft.do(Remark("afford_price" if buying else "afford_rent"))
     suggested = [
         e.condition

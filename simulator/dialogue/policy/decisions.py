@@ -9,8 +9,11 @@ from simulator.dialogue.acts import Booked, Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Chose, Discussed, Judged, Question, Unbooked, Viewing
 from simulator.dialogue.policy.targets import ask_or_defer, targets
+from simulator.dialogue.state import State
 from simulator.dialogue.tracker.turn import PLAIN
 from simulator.understanding.moves import Pointer, Request
+
+_SURE_REJECTION = 0.8
 
 
 def keep(draft: Draft, request: Request) -> None:
@@ -29,7 +32,10 @@ def keep(draft: Draft, request: Request) -> None:
 
 
 def reject(draft: Draft, request: Request) -> None:
-    if homes := targets(draft, request, or_all=True):
+    if request.score < _SURE_REJECTION and request.pointers and (draft.has_doubts or draft.before.has_just_booked):
+        # A home that is hidden by mistake is lost, so a doubtful verdict only says which one is being talked about.
+        targets(draft, request)
+    elif homes := targets(draft, request, or_all=True):
         _take_back(draft, homes)
         draft.record(*(Judged(home, "rejected") for home in homes))
         draft.do(Remark("ruled_out", homes=homes))
@@ -43,24 +49,27 @@ def view(draft: Draft, request: Request) -> None:
         draft.do(Remark("view_later"))
         return
     booked = {viewing.home: viewing for viewing in state.viewings}
-    if not request.pointers and not state.focus and (likely := tuple(booked) or state.shortlist):
+    is_a_change = (
+        bool(request.date or request.time) and draft.before.has_just_booked and state.focus == draft.before.focus
+    )
+    if not request.pointers and (is_a_change or not state.focus) and (likely := _latest(state) or state.shortlist):
         request = replace(request, pointers=tuple(Pointer("", home=home) for home in likely))
     if not (homes := targets(draft, request)):
         return
     asked_day = draft.before.question is not None and draft.before.question.kind == "day"
     # Another home joins the day that is already set.
-    day = request.date or next(
-        (v.date for v in reversed(state.viewings) if v.date and (v.home in homes or not asked_day)), None
-    )
+    earlier = [v for v in reversed((*draft.before.viewings, *state.viewings)) if v.home in homes or not asked_day]
+    day = request.date or next((viewing.date for viewing in earlier if viewing.date), None)
+    time = request.time or next((v.time for v in earlier if v.home in homes or v.home not in booked), "")
     remote = request.remote or any(booked[home].remote for home in homes if home in booked)
-    viewings = tuple(Viewing(home, day, request.span.text.strip(), remote, request.time) for home in homes)
+    viewings = tuple(Viewing(home, day, request.span.text.strip(), remote, time) for home in homes)
     draft.record(*viewings, *(Judged(home, "kept") for home in homes if home not in state.shortlist))
     rebooked = [act for act in draft.acts if isinstance(act, Booked) and {v.home for v in act.viewings} <= {*homes}]
     draft.acts = [
         act for act in draft.acts if act not in (*rebooked, Remark("staff_confirm")) and not _is_implied_by(act, homes)
     ]
     draft.do(Booked(viewings))
-    if day or asked_day or request.time:
+    if day or asked_day or time:
         draft.question = None if draft.question and draft.question.question.kind == "day" else draft.question
         draft.do(Remark("staff_confirm"))
     else:
@@ -117,6 +126,11 @@ def invite_next_step(draft: Draft, requests: Sequence[Request]) -> None:
         _ask_once(draft, Question("see", homes=state.focus))
     elif acts == {"details"} and len(state.focus) == 1 and state.focus[0] not in state.shortlist:
         _ask_once(draft, Question("home", homes=state.focus))
+
+
+def _latest(state: State) -> tuple[int, ...]:
+    """The homes that were last asked to be seen, together."""
+    return tuple(viewing.home for viewing in state.viewings if viewing.words == state.viewings[-1].words)
 
 
 def _ask_once(draft: Draft, question: Question) -> None:

@@ -42,7 +42,7 @@ def answer(draft: Draft, request: Request) -> None:
     elif request.subjects and not (request.pointers or draft.state.focus) and all(t.field == OTHER for t in topics):
         advice.explain(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
-        if all(topic.field == OTHER for topic in topics) and not request.pointers:
+        if all(topic.field == OTHER or topic.detail for topic in topics) and _is_general(request):
             advice.explain(draft, request, or_check=False)
         tell(draft, homes, topics, request.span.text if request.topics else "")
 
@@ -78,10 +78,20 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
 
 
 def check(draft: Draft, request: Request) -> None:
+    """What the listing states needs no checking, unless they have just been told it."""
+    told = {topic.field for topic in draft.before.enquired}
+    if draft.state.known_homes and any(topic.field not in (*told, OTHER, "contact") for topic in request.topics):
+        answer(draft, replace(request, act="ask"))
+        return
     homes = pointing.meant(draft.ledger, request.pointers) or draft.state.focus
     draft.record(*(ToCheck(home, request.span.text.strip()) for home in homes or [None]))
     if not any(isinstance(act, WillCheck) for act in draft.acts):
         draft.do(Remark("passed_on"))
+
+
+def _is_general(request: Request) -> bool:
+    """Whether what is usual helps, while the staff find out about the home."""
+    return any(topic.field == OTHER for topic in request.topics) or not request.pointers
 
 
 def _answered_alike(topic: Topic) -> object:

@@ -8,7 +8,7 @@ from simulator.dialogue.policy.targets import ask_or_defer
 from simulator.understanding.moves import Request
 
 #: Leaving loses nothing, so it needs less certainty than choosing or restarting.
-PLAIN_GOODBYE = 0.7
+PLAIN_GOODBYE = 0.6
 
 
 def think(draft: Draft, request: Request) -> None:

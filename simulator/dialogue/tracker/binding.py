@@ -1,7 +1,6 @@
 """Binding numbers, places and dates that stand alone to what is under discussion."""
 
 from collections.abc import Iterator, Sequence
-from datetime import date
 
 from msgspec.structs import replace
 
@@ -10,17 +9,19 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called
 from simulator.dialogue.state import State
 from simulator.dialogue.topics import topics
+from simulator.dialogue.tracker.appointments import with_days_bound
 from simulator.dialogue.tracker.replacement import WHERE
 from simulator.domain.facts import Fact
 from simulator.domain.household import implications
-from simulator.domain.places import place_key
-from simulator.language.dates import read_date, read_time
-from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want, Withdraw
+from simulator.domain.knowledge import find_subjects
+from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want
 from simulator.understanding.tagging import NUMBER, Chunk
 
 _LARGEST_COUNT = 12
-_CLEAR_REPLY = 0.7
+_LIKELY_REPLY, _CLEAR_REPLY = 0.55, 0.7
 _LONG_WALK = 20
+#: Letters that may stand beside a name that only points: "not", の方.
+_BESIDE_A_NAME = 4
 _JOURNEYS = ("commute", "station_walk", "distance_to_place")
 _ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why")
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
@@ -35,12 +36,16 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         if isinstance(move, Figure) and move.alone:
             lone = list(_lone_number(ledger, move))
             return lone or [other for other in moves if other is not move] or [move]
+    moves = [
+        move for move in moves if not (isinstance(move, Figure) and move.unmarked) or _is_awaited(state, move, moves)
+    ]
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
-    if state.question and state.question.kind == "day" and all(isinstance(move, Reply) for move in moves):
-        moves += _day_given(ledger.utterance)
-    moves = [found for move in moves for found in _bind(state, move)]
+    moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move)]
+    moves = [_with_homes_named(ledger, move) if isinstance(move, Request) else move for move in moves]
+    if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
+        moves += _matter_raised(ledger.utterance)
     return _joined_points([found for move in moves for found in _among(ledger, move, moves)])
 
 
@@ -55,19 +60,15 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             return
     elif isinstance(move, Want):
         said = move.conditions[0]
-        if said.field == "available_date" and any(request.date == said.value for request in requests if request.date):
+        if _echoes_a_cost(ledger, said):
             return
         is_about_homes = any(isinstance(m, Point) for m in moves) or any(r.act in _ABOUT_ONE_HOME for r in requests)
         pointer = Pointer(move.span.text, place=str(said.value))
-        is_bare_name = (
-            said.field in WHERE
-            and len(move.conditions) == 1
-            and place_key(move.span.text) == place_key(str(said.value))
-        )
-        if is_about_homes and is_bare_name and is_called(ledger, pointer):
+        is_bare_name = len(move.conditions) == 1 and len(move.span.text) <= len(str(said.value)) + _BESIDE_A_NAME
+        if is_about_homes and said.field in WHERE and is_bare_name and is_called(ledger, pointer):
             # It is the name of a home on show.
-            if said.op == "=" and not any(isinstance(other, Point) for other in moves):
-                yield Point((pointer,), span=move.span, score=move.score)
+            if said.op == "!=" or not any(isinstance(other, Point) for other in moves):
+                yield Point((pointer,), said.op == "!=", span=move.span, score=move.score)
             return
     yield move
 
@@ -86,7 +87,9 @@ def _joined_points(moves: Sequence[Move]) -> list[Move]:
 def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
     """A change of subject can sound like an answer, and a wrong yes or no costs more than asking again."""
     if not (state.question and state.question.kind in ("apply", "restart", "change")):
-        return len(moves) == 1 or reply.score >= _CLEAR_REPLY
+        # Most proposals are right, so a yes to one needs less certainty than a no.
+        is_likely = reply.yes and state.question is not None and state.question.kind == "proposal"
+        return len(moves) == 1 or reply.score >= (_LIKELY_REPLY if is_likely else _CLEAR_REPLY)
     # What is drastic needs a yes with words of its own: "show me homes" does not agree to a higher rent.
     requested = sum(
         len(move.span.text) for move in moves if isinstance(move, Request) and move.act not in _ECHOES_OF_AN_ANSWER
@@ -108,28 +111,47 @@ def _bind(state: State, move: Move) -> Iterator[Move]:
             yield _figure(state, move) or move
         case Shift() if move.field == NUMBER and (latest := _latest_figure(state)):
             yield replace(move, field=latest.field)
-        case Want() if question and question.kind == "day" and move.conditions[0].field == "available_date":
-            day = move.conditions[0].value
-            yield Request("view", date=str(day) if day else None, time=read_time(move.span.text), span=move.span)
         case Want() if question and question.topic in ("workplace", "work") and _names_a_place(move.conditions[0]):
             yield from (_workplace(move, str(condition.value)) for condition in move.conditions)
         case Want() if question and question.topic == "near" and _names_a_place(move.conditions[0]):
             yield replace(move, conditions=tuple(c.but(field="distance_to_place") for c in move.conditions))
         case Want() if _is_the_commute(state, move):
             yield replace(move, conditions=(move.conditions[0].but(field="commute"),))
-        case Withdraw() if question and question.kind == "day" and move.field == "available_date":
-            return
         case _:
             yield move
 
 
-def _day_given(words: str) -> list[Request]:
-    day, time = read_date(words, date.today()), read_time(words)
-    return (
-        [Request("view", date=day.isoformat() if day else None, time=time, span=Chunk("", words).whole)]
-        if day or time
-        else []
-    )
+def _with_homes_named(ledger: Ledger, request: Request) -> Request:
+    """A name or a number that the model left unmarked counts where a home goes by it."""
+    marked = [pointer for pointer in request.pointers if not pointer.unmarked]
+    # A name beside a number or a description only repeats it.
+    is_open = all(pointer.place for pointer in marked)
+    found = [p for p in request.pointers if p.unmarked and is_open and is_called(ledger, p)]
+    return replace(request, pointers=(*found, *marked))
+
+
+def _matter_raised(words: str) -> list[Request]:
+    """Where nothing else was understood, a subject that the agent knows is the likeliest point of the turn."""
+    subjects = find_subjects(words, broad=False)
+    return [Request("explain", subjects=subjects, span=Chunk("", words).whole, score=0)] if subjects else []
+
+
+def _echoes_a_cost(ledger: Ledger, said: Condition) -> bool:
+    """A sum far above the rent, just after move-in costs were quoted, is a remark on those and no new budget."""
+    state = ledger.state
+    rents = [rent for home in state.focus if (rent := ledger.listings.home(home).rent)]
+    was_quoted = any(topic.field == "upfront_cost" for topic in state.enquired)
+    is_far_above = bool(rents) and isinstance(said.value, int | float) and said.value > 2 * max(rents)
+    return was_quoted and said.field == "rent" and is_far_above
+
+
+def _is_awaited(state: State, figure: Figure, moves: Sequence[Move]) -> bool:
+    """A figure that the model left unmarked counts where it is in the unit of what was just asked."""
+    given = [
+        c for m in moves for c in (m.conditions if isinstance(m, Want) else m.implied if isinstance(m, Tell) else ())
+    ]
+    asked = {c.field for c in _under_discussion(state)} - {c.field for c in given if c.value is not None}
+    return any(reading.field in asked for reading in figure.readings)
 
 
 def _lone_number(ledger: Ledger, figure: Figure) -> Iterator[Move]:

@@ -11,6 +11,7 @@ from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
 from simulator.domain.fields import fields
 from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
+from simulator.understanding.values.references import is_on_foot
 
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
 _SURE = 0.6
@@ -164,6 +165,10 @@ def _walks_elsewhere(old: Condition, entries: Sequence[Noted]) -> bool:
 def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[Move]) -> list[Condition]:
     """A condition is often given in halves: the workplace in one breath and the minutes in another."""
     known = [c for c in ledger.state.conditions if c.field == condition.field]
+    if condition.field == "commute" and is_on_foot(move.span.text):
+        places = [condition.place] if condition.place else _workplaces(ledger, move, turn)
+        if near := [condition.but(field="distance_to_place", op="=", value=place, place=None) for place in places]:
+            return near
     if condition.field == "commute" and condition.place is None:
         return [condition.but(place=place) for place in _workplaces(ledger, move, turn)] or [condition]
     if move.each and isinstance(condition.value, int | float):

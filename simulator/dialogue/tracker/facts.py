@@ -89,6 +89,9 @@ def infer(ledger: Ledger, told: Sequence[Tell]) -> None:
         for condition in move.implied
         if condition.field not in _SIZES or move.fact.kind == "life"
     ]
+    if any((c.field, c.op, c.value) == ("property_type", "=", "house") for c in ledger.state.conditions):
+        # A house has all its floors.
+        entries = [entry for entry in entries if entry.condition.field != "room_placement"]
     if any(ledger.state.facts_of(kind) != ledger.before.facts_of(kind) for kind in ("household", "room")):
         entries = [*_sizes(ledger.state), *entries]
     # An income suggests a price only to someone who is buying, and then no rent.
@@ -98,6 +101,9 @@ def infer(ledger: Ledger, told: Sequence[Tell]) -> None:
     )
     if {"rent", "price"} <= {entry.condition.field for entry in entries}:
         entries = [entry for entry in entries if entry.condition.field != ("rent" if buying else "price")]
+        ledger.record(
+            *(Learnt(replace(f, about="price" if buying else "rent")) for f in ledger.state.facts_of("income"))
+        )
     for entry in entries:
         if (
             not _joins_what_is_known(ledger, entry)

@@ -34,7 +34,7 @@ def answer(voice: Voice, act: Answer) -> str:
     return voice.sentences(parts)
 
 
-def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
+def will_check(voice: Voice, checks: Sequence[WillCheck], *, explained: bool = False) -> str:
     """By the name of each thing asked about or, where no field names it, by the customer's own question."""
     names, questions = [], []
     for check in checks:
@@ -45,7 +45,7 @@ def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
     homes = checks[0].homes
     return voice.sentences(
         voice.say(key, home=voice.names(homes), count=len(homes), things=_either(voice, things))
-        for key, things in (("will_check", names), ("will_ask", questions))
+        for key, things in (("will_check", names), ("will_confirm" if explained else "will_ask", questions))
         if things
     )
 

@@ -94,5 +94,5 @@ def _loss(labels: Labels, tokens: Tensor, turn: Tensor, batch: Tensors) -> Tenso
     known = batch.acts_held != IGNORED
     by_act_held = functional.binary_cross_entropy(likeliest[known], batch.acts_held[known].float(), reduction="sum")
     answer = choice(turn, batch.answer).sum()
-    total = 0.5 * by_chunk + 0.25 * by_token + 0.35 * manner + 0.7 * by_act.sum() + 0.5 * by_act_held + 1.5 * answer
+    total = 0.5 * by_chunk + 0.25 * by_token + 0.55 * manner + 0.9 * by_act.sum() + 0.5 * by_act_held + 1.5 * answer
     return total / len(batch.ids)

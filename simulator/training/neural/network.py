@@ -23,7 +23,7 @@ class Recipe(NamedTuple):
 
 
 RECIPES: dict[EncoderSize, Recipe] = {
-    "large": Recipe("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", 4, 1.2e-4, 4, 2),
+    "large": Recipe("sentence-transformers/paraphrase-multilingual-mpnet-base-v2", 5, 1.2e-4, 4, 2),
     "small": Recipe("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2", 12, 2.4e-4, 2, 0),
 }
 

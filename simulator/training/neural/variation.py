@@ -1,4 +1,4 @@
-"""Varying a corpus for each epoch: customers run things together, ignore the question and leave off full stops."""
+"""Varying a corpus for each epoch: customers run things together, ignore the question, mistype and leave off stops."""
 
 import random
 import re
@@ -10,14 +10,15 @@ from msgspec.structs import replace
 from simulator.conditions import Span
 from simulator.language.text import JAPANESE
 from simulator.understanding.corpus import Example
-from simulator.understanding.tagging import Chunk
+from simulator.understanding.tagging import POINTER, Chunk
 
 #: Chunks of each public set in one epoch. The next epoch takes others.
-_FROM_A_PUBLIC_SET = 5_000
-_JOINED, _PROMPTED, _UNPUNCTUATED = 0.2, 0.3, 0.25
+_FROM_A_PUBLIC_SET = 3_500
+_JOINED, _PROMPTED, _UNPUNCTUATED, _MISTYPED = 0.25, 0.3, 0.25, 0.1
 _PROPOSAL = re.compile(r"(?:won't you|isn't it|ですよね)[?？]$")
+_INSIDE_A_WORD = re.compile(r"(?<=[a-z]{2})(?=[a-z]{4})")
 #: Acts that mean something else beside other words.
-_WHOLE_TURNS = {"undo", "repeat", "help", "unsure", "greeting", "smalltalk", "why", "check", "afford"}
+_WHOLE_TURNS = {"undo", "repeat", "help", "unsure", "greeting", "smalltalk", "why", "check"}
 _NO_ANSWERS = {"why", "help", "repeat", "explain", "advice", "summary", "smalltalk", "ask"}
 
 
@@ -41,13 +42,14 @@ class Variation:
         waiting: dict[bool, list[Example]] = {True: [], False: []}
         for example in rng.sample(self._own, len(self._own)):
             tails = waiting[_is_japanese(example)]
-            if _can_join(example) and not example.chunk.agent and rng.random() < _JOINED:
+            if _can_join(example) and _needs_no_question(example) and rng.random() < _JOINED:
                 tails.append(example)
                 continue
-            if tails and _can_join(example) and _fields(example).isdisjoint(_fields(tails[-1])):
+            if tails and _can_join(example) and _can_follow(example, tails[-1]):
                 example = _joined(example, tails.pop())
             elif not example.chunk.agent and rng.random() < _PROMPTED:
                 example = self._after_a_question(example, rng)
+            example = _mistyped(example, rng) if rng.random() < _MISTYPED else example
             yield _unpunctuated(example) if rng.random() < _UNPUNCTUATED else example
         yield from (*waiting[True], *waiting[False])
 
@@ -71,6 +73,27 @@ def _fields(example: Example) -> set[str]:
 
 def _can_join(example: Example) -> bool:
     return len(example.chunk.customer) < 70 and _WHOLE_TURNS.isdisjoint(clause.act for clause in example.clauses)
+
+
+def _needs_no_question(example: Example) -> bool:
+    """A request says what it is, where "about 25" means nothing without the question that it answers."""
+    spans = [span for mark in example.marks for span in mark.evidence]
+    requested = sum(len(clause.span.text) for clause in example.clauses)
+    is_request = requested > max(5, 0.6 * len(example.chunk.customer)) and all(s.speaker == "customer" for s in spans)
+    return not example.chunk.agent or (is_request and not example.answer)
+
+
+def _can_follow(first: Example, second: Example) -> bool:
+    return (_fields(first) - {POINTER}).isdisjoint(_fields(second))
+
+
+def _mistyped(example: Example, rng: random.Random) -> Example:
+    """Two letters change places, which leaves every span where it was."""
+    text = example.chunk.customer
+    if not (places := [found.start() for found in _INSIDE_A_WORD.finditer(text)]):
+        return example
+    at = rng.choice(places)
+    return replace(example, chunk=Chunk(example.chunk.agent, text[:at] + text[at + 1] + text[at] + text[at + 2 :]))
 
 
 def _is_japanese(example: Example) -> bool:

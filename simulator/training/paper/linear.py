@@ -18,7 +18,6 @@ from simulator.understanding.models.paper_base import MODIFIERS, mode_features, 
 from simulator.understanding.models.words import Words
 from simulator.understanding.tagging import Mark
 
-# Softer than the paper's margin, because these have many more features.
 _OUR_COST = 0.3
 #: Features, and the choices that are right for each question.
 _Answered = tuple[list[str], Mapping[str, Iterable[str | None]]]
@@ -30,7 +29,7 @@ class Case(NamedTuple):
     truth: Mapping[str, bool]
 
 
-def fit(cases: Sequence[Case], seed: int, cost: float = 1.0) -> Linear:
+def fit(cases: Sequence[Case], seed: int, cost: float, positive_weight: float = 1.0) -> Linear:
     """One SVM a class, on the features that are seen more than once."""
     counts = Counter(feature for case in cases for feature in case.features if feature)
     kept = {feature for feature, count in counts.items() if count > 1}
@@ -46,7 +45,8 @@ def fit(cases: Sequence[Case], seed: int, cost: float = 1.0) -> Linear:
             weights[-1, column] = 2 * np.mean(truth) - 1
             continue
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            svm = LinearSVC(C=cost, loss="hinge", tol=0.01, random_state=seed).fit(matrix[rows], truth)
+            svm = LinearSVC(C=cost, loss="hinge", tol=0.01, class_weight={True: positive_weight}, random_state=seed)
+            svm.fit(matrix[rows], truth)
         weights[:, column] = [*svm.coef_[0], svm.intercept_[0]]
     # Three decimals change next to no decision, and halve the file.
     return Linear(features, classes, weights.round(3))

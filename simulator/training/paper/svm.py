@@ -11,34 +11,40 @@ from simulator.training.paper.linear import Case, field_truth, fit, marked_field
 from simulator.understanding.corpus import Example
 from simulator.understanding.models.linear import Linear
 from simulator.understanding.models.svm import BagClassifier, Settings
-from simulator.understanding.models.words import Words, words_of
+from simulator.understanding.models.words import words_of
+
+# The paper gives neither. These had the best F on held-out chunks, in which each field is rare.
+_COST, _POSITIVE_WEIGHT = 0.3, 3.0
 
 
 def train(job: Job) -> None:
     words = [words_of(example.chunk) for example in job.examples]
     job.report(1, 4)
-    settings = _tuned(job) if job.tune else Settings()
+    # Our agent says back what it has been told, which in one bag would teach that "live alone" implies nothing.
+    settings = _tuned(job) if job.tune else Settings(by_speaker=True)
     (job.folder / "settings.json").write_bytes(msgspec.json.encode(settings))
     job.report(2, 4)
-    _fit_fields(job.examples, words, marked_fields(job.examples), job.seed).save(job.folder / "fields.npz")
+    bags = [settings.bag(said) for said in words]
+    _fit_fields(job.examples, bags, marked_fields(job.examples), job.seed).save(job.folder / "fields.npz")
     job.report(3, 4)
     train_conversational(job.examples, words, job.folder, job.seed)
     job.report(4, 4)
 
 
-def _fit_fields(examples: Sequence[Example], words: Sequence[Words], fields: list[str], seed: int) -> Linear:
-    return fit([Case(said.bag, field_truth(e, fields)) for e, said in zip(examples, words, strict=True)], seed)
+def _fit_fields(examples: Sequence[Example], bags: Sequence[list[str]], fields: list[str], seed: int) -> Linear:
+    cases = [Case(bag, field_truth(example, fields)) for example, bag in zip(examples, bags, strict=True)]
+    return fit(cases, seed, _COST, _POSITIVE_WEIGHT)
 
 
 def _tuned(job: Job) -> Settings:
     """The threshold with the best word F on the development set; of equals, the nearest to the paper's."""
     field, (rest, development) = development_split(job.examples, job.seed)
-    classifier = BagClassifier(_fit_fields(rest, [words_of(e.chunk) for e in rest], [field], job.seed))
+    classifier = BagClassifier(_fit_fields(rest, [words_of(e.chunk).bag for e in rest], [field], job.seed))
     cases = [(said := words_of(e.chunk), true_positions(e, said, field)) for e in development]
-    cases = [(said, true) for said, true in cases if classifier.judge(said, None).margins[0] > 0]
+    cases = [(said, true) for said, true in cases if classifier.judge(said.bag, None).margins[0] > 0]
 
     def merit(threshold: float) -> tuple[float, float]:
-        overlaps = [Overlap(true, frozenset(classifier.judge(said, threshold).evidence(0))) for said, true in cases]
+        overlaps = [Overlap(true, frozenset(classifier.judge(said.bag, threshold).evidence(0))) for said, true in cases]
         return word_f(overlaps) or 0, -abs(threshold - Settings().threshold)
 
     return Settings(max((hundredths / 100 for hundredths in range(100)), key=merit))

@@ -13,6 +13,11 @@ from simulator.understanding.models.words import Words
 class Settings(msgspec.Struct, frozen=True):
     #: The normalised weight that a word of evidence must exceed. The default is the paper's.
     threshold: float = 0.58
+    #: Whether each speaker's words are features of their own. The paper has one bag.
+    by_speaker: bool = False
+
+    def bag(self, words: Words) -> list[str]:
+        return words.bag_by_speaker if self.by_speaker else words.bag
 
 
 class BagClassifier:
@@ -23,16 +28,16 @@ class BagClassifier:
         least, most = weights.min(axis=0, initial=np.inf), weights.max(axis=0, initial=-np.inf)
         self._normalised = ((weights - least) / (most - least).clip(1e-9)).T
 
-    def judge(self, words: Words, threshold: float | None) -> Judgement:
+    def judge(self, bag: list[str], threshold: float | None) -> Judgement:
         """With no threshold this is SVM1, which keeps the heaviest word. So does the SVM, if no word passes."""
 
         def evidence(index: int) -> list[int]:
-            rows, weight_of = map(self._linear.rows.get, words.bag), self._normalised[index].item
+            rows, weight_of = map(self._linear.rows.get, bag), self._normalised[index].item
             weights = {position: weight_of(row) for position, row in enumerate(rows) if row is not None}
             passing = [] if threshold is None else [position for position, w in weights.items() if w > threshold]
             return passing or sorted(weights, key=weights.__getitem__)[-1:]
 
-        return Judgement(self._linear.margins(words.bag), evidence)
+        return Judgement(self._linear.margins(bag), evidence)
 
 
 class SvmModel(ConversationalModel):
@@ -40,8 +45,8 @@ class SvmModel(ConversationalModel):
         linear = Linear.load(folder / "fields.npz")
         super().__init__(folder, linear.classes)
         self._classifier = BagClassifier(linear)
-        settings = msgspec.json.decode((folder / "settings.json").read_bytes(), type=Settings)
-        self._threshold = None if top_word_only else settings.threshold
+        self._settings = msgspec.json.decode((folder / "settings.json").read_bytes(), type=Settings)
+        self._threshold = None if top_word_only else self._settings.threshold
 
     def judge(self, words: Words) -> Judgement:
-        return self._classifier.judge(words, self._threshold)
+        return self._classifier.judge(self._settings.bag(words), self._threshold)

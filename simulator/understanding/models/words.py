@@ -22,6 +22,11 @@ class Words(NamedTuple):
     def speaker(self, position: int) -> Speaker:
         return "agent" if position < self.turn else "customer"
 
+    @property
+    def bag_by_speaker(self) -> list[str]:
+        """The bag, in which the agent's "alone" is another word than the customer's."""
+        return [word and f"AGENT {word}" for word in self.bag[: self.turn]] + self.bag[self.turn :]
+
     def spans(self, positions: Iterable[int]) -> tuple[Span, ...]:
         """Rising positions as spans, neighbours joined. The customer's come first: values are read from there."""
         runs: list[list[int]] = []

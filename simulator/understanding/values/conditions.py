@@ -116,7 +116,8 @@ class ValueReader:
             [] if bare.implicit else self.places_in(self.clause_around(evidence.mark.evidence[0]), "nearest_station")
         )
         to_one = len(stations) == 1 and self.market.places.named(stations[0], ("station",))
-        is_to_it = to_one and not any(mark.field == "area" for mark in self.marks)
+        elsewhere = {name for m in self.marks if m.field == "commute" for name in self.places_in(m.evidence[0].text)}
+        is_to_it = to_one and stations[0] not in elsewhere and not any(mark.field == "area" for mark in self.marks)
         yield bare.but(op="<=", value=limit, place=stations[0] if is_to_it else None)
 
     def _age(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
@@ -178,9 +179,8 @@ class ValueReader:
         return BudgetReader(self.market, self.language, self.rules)
 
     def _floor(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        floors = [found for found in evidence.quantities("floors") if (found.unit or found.bound) and found.high < 200][
-            :1
-        ]
+        said = [found for found in evidence.quantities("floors") if (found.unit or found.bound) and found.high < 200]
+        floors = [found for found in said if found.bound][:1] or said[:1]
         named = evidence.mark.value and not evidence.mark.value.isdigit()
         if floors and (floors[0].low, floors[0].high, floors[0].bound) == (2, 2, ">="):
             yield bare.but(value="above_ground_floor")

@@ -29,6 +29,7 @@ _PLAIN = re.compile(
     r"(?:\b(?:number|no\.|option|ref\.?)|#|物件番号) ?(?:\d{1,9}|one|two|three)\b|(?<!何)\d(?:番目?|つ[目め]|[件軒]目)"
     r"|\bthe (?:first|second|third|last)(?= one|\W*$| (?:is|has|have|and|or|but)\b|,)|最初の|最後の|真ん中の"
 )
+_BARE = re.compile(r"(?<![\w.,:/-])[1-3](?=\s*$|[.,!?] | +(?:for|on|and|or|please|instead|then|this|next|too)\b)")
 _FIRST_TWO = re.compile(r"(first|top|last|bottom) (?:two|2)|(最初|上|最後|下|後ろ)の?(?:2|ふた)[つ件]")
 _SEVERAL = {
     "kept": r"shortlist|kept|saved|liked|favou?rite|候補|キープ|お気に入り|残した",
@@ -54,7 +55,8 @@ _FILLER = re.compile(
     r"\b(?:and|what|how|about|then|so|ok|okay|the|ones?|same|question|for|with|does|do|is|has|have|it|that|too|either|also|no|number)\b"
     r"|じゃあ?|では|ほな|それで?|ちなみに|どう|いかが|でしょう|です|の(?:方|ほう|場合|物件)|なら|だと|同じ|[はもかと]"
 )
-_LONGEST_LIST = 20
+_ON_FOOT = re.compile(r"walk|on foot|cycl|\bbik[ei]|徒歩|歩[いけ]|自転車|チャリ")
+_LONGEST_LIST, _LONGEST_WALK = 20, 25
 
 
 def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Pointer, ...]:
@@ -84,6 +86,16 @@ def plain_pointers(text: str) -> tuple[Pointer, ...]:
     return tuple(pointer for found in _PLAIN.finditer(_folded(text)) for pointer in _numbered(found[0], found[0]))
 
 
+def bare_numbers(text: str) -> tuple[Pointer, ...]:
+    """Small numbers that count nothing and tell no time, as in "book 1 for Friday"."""
+    folded = fold(text)
+    return tuple(
+        Pointer(found[0], position=int(found[0]))
+        for found in _BARE.finditer(folded)
+        if not is_a_quantity(folded, Span("customer", *found.span(), found[0]), of_a_viewing=True)
+    )
+
+
 def is_a_quantity(text: str, span: Span, *, of_a_viewing: bool) -> bool:
     """Whether a number that was taken for a home's is a time or a floor: "at 2", "floor 1", 3時."""
     before, words, after = fold(text[: span.start]), fold(span.text), fold(text[span.end :])
@@ -95,6 +107,11 @@ def is_a_quantity(text: str, span: Span, *, of_a_viewing: bool) -> bool:
 def only_follows_on(rest: str) -> bool:
     """Whether the words beside a pointer ask nothing new: "and what about …?", 「じゃあ…はどうですか」."""
     return sum(letter.isalpha() for letter in _FILLER.sub("", fold(rest))) <= 2
+
+
+def is_on_foot(text: str) -> bool:
+    """Whether a journey is to be walked or cycled, so that minutes by train say nothing of it."""
+    return bool(_ON_FOOT.search(fold(text))) and all(found.high <= _LONGEST_WALK for found in quantities(text))
 
 
 def has_pronoun(text: str) -> bool:

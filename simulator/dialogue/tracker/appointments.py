@@ -1,0 +1,51 @@
+"""Telling the day of a viewing from a day to move in, which the same words can name."""
+
+from collections.abc import Sequence
+from datetime import date, timedelta
+
+from msgspec.structs import replace
+
+from simulator.dialogue.draft import Ledger
+from simulator.language.appointments import is_of_moving_in, read_day, read_time
+from simulator.understanding.clauses import sentence_of
+from simulator.understanding.moves import Drop, Move, Reply, Request, Tell, Want, Withdraw
+from simulator.understanding.tagging import Chunk
+
+#: Unless a day has been asked for, one that is further off is no viewing's.
+_SOON = timedelta(days=30)
+
+
+def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
+    """While a viewing is being arranged, a day or an hour that is not said to be for moving in is the viewing's."""
+    before, chunk = ledger.before, Chunk("", ledger.utterance)
+    views = [move for move in moves if isinstance(move, Request) and move.act == "view"]
+    was_asked = before.question is not None and before.question.kind == "day"
+    dated = [m for m in moves if _is_a_date(m) and not is_of_moving_in(sentence_of(chunk, m.span).text)]
+    if not (views or was_asked or before.has_just_booked or (before.viewings and dated)):
+        return list(moves)
+    cancels = [move for move in moves if isinstance(move, Request) and move.act == "cancel" and not move.pointers]
+    spoken_for = [m.span for m in moves if m not in (*dated, *views, *cancels) and not isinstance(m, Reply)]
+    words, today = chunk.whole.without(spoken_for), date.today()
+    named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
+    day = named.isoformat() if named and (was_asked or named - today <= _SOON) else None
+    rest = [move for move in moves if move not in dated or not (day or was_asked)]
+    # How it is to be seen is no condition on the other homes.
+    rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
+    if views:
+        return [replace(m, date=m.date or day) if isinstance(m, Request) and m in views else m for m in rest]
+    time, last = read_time(words, has_day=bool(day)), next(reversed(before.viewings), None)
+    if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):
+        return rest
+    # "I said Sunday" takes the day back, and not the viewing.
+    return [*(move for move in rest if move not in cancels), Request("view", date=day, time=time, span=chunk.whole)]
+
+
+def _is_a_date(move: Move) -> bool:
+    match move:
+        case Want():
+            return move.conditions[0].field == "available_date"
+        case Tell():
+            return move.fact.kind == "date"
+        case Drop() | Withdraw():
+            return move.field == "available_date"
+    return False

@@ -1,0 +1,43 @@
+"""Tidying the model's marks, so that one wish is one mark."""
+
+import re
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.domain.places import KINDS_OF_FIELD
+from simulator.understanding.clauses import inside
+from simulator.understanding.tagging import Chunk, Mark
+
+#: The same words cannot mean both of a pair.
+_RIVALS = ({"commute", "station_walk"}, {"rent", "price"})
+_BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
+_LONGEST_GAP = 12
+
+
+def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
+    kept: list[Mark] = []
+    for mark in marks:
+        if any(_outranks(other, mark) for other in marks):
+            continue
+        if kept and _continues(chunk, kept[-1], mark):
+            whole = chunk.span("customer", kept[-1].evidence[0].start, mark.evidence[-1].end)
+            kept[-1] = replace(kept[-1], evidence=(whole,), score=max(kept[-1].score, mark.score))
+        else:
+            kept.append(mark)
+    return kept
+
+
+def _outranks(other: Mark, mark: Mark) -> bool:
+    are_rivals = {other.field, mark.field} in _RIVALS and other.mode == mark.mode == "explicit"
+    return are_rivals and inside(mark, other.evidence[0]) and other.score > mark.score
+
+
+def _continues(chunk: Chunk, first: Mark, second: Mark) -> bool:
+    """Whether they are the two ends of one phrase, whose middle the model passed over."""
+    end, start = first.evidence[-1], second.evidence[0]
+    gap = chunk.customer[end.end : start.start]
+    is_alike = (first.field, first.mode, first.value) == (second.field, second.mode, second.value)
+    is_one_figure = not all(re.search(r"\d", span.text) for span in (end, start))
+    is_close = end.speaker == start.speaker == "customer" and 0 < len(gap) <= _LONGEST_GAP and not _BREAK.search(gap)
+    return is_alike and is_one_figure and is_close and first.field not in KINDS_OF_FIELD
