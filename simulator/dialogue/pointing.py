@@ -63,7 +63,8 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
         return [(max if most else min)(measured)[1]] if measured else []
     fitting = [home for home in state.known_homes if _fits(listings.home(home), pointer)]
-    by_its_name = [home for home in fitting if _goes_by(listings.home(home), pointer.place)]
+    named = [home for home in state.known_homes if _goes_by(listings.home(home), pointer.place)]
+    by_its_name = [home for home in named if home in fitting] or ([] if pointer.layout else named)
     likeliest = by_its_name or fitting
     return [home for home in likeliest if home in numbered] or likeliest[:1]
 
@@ -82,7 +83,9 @@ def _several(ledger: Ledger, which: str) -> Sequence[int]:
 
 
 def _goes_by(home: Home, place: str | None) -> bool:
-    return any(place in (access.station.en, access.station.ja) for access in home.access[:1])
+    """People cut long names short: "Yotsuya" for Yotsuya-sanchome."""
+    names = [name for access in home.access[:1] for name in (access.station.en, access.station.ja)]
+    return place is not None and any(name.startswith(place) for name in names)
 
 
 def _fits(home: Home, pointer: Pointer) -> bool:

@@ -16,15 +16,16 @@ from simulator.language import Language
 from simulator.language.text import JAPANESE, fold
 from simulator.paths import bundled
 
-PlaceKind = Literal["area", "station", "line"]
+#: A destination has no homes: people only travel to it.
+PlaceKind = Literal["area", "station", "line", "destination"]
 PLACE_KINDS: tuple[PlaceKind, ...] = get_args(PlaceKind)
 #: The kinds of place that a field's value may name, the likeliest first.
 KINDS_OF_FIELD: dict[str, tuple[PlaceKind, ...]] = {
     "area": ("area", "station"),
     "nearest_station": ("station", "area"),
     "railway_line": ("line",),
-    "commute": ("station", "area"),
-    "distance_to_place": ("station", "area"),
+    "commute": ("station", "area", "destination"),
+    "distance_to_place": ("station", "area", "destination"),
 }
 
 _AFFIXES = re.compile(r"^(?:jr|the )\s*|(?:[ -](?:ward|ku|city|shi|station|stn|eki|line|sen)|(?<=..)[駅線区市都府県])$")

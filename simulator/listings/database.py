@@ -11,6 +11,7 @@ from simulator.conditions import Condition
 from simulator.domain.market import Market
 from simulator.errors import UserError
 from simulator.listings.demo.cache import SIZE, demo_header, demo_path, write_demo
+from simulator.listings.geography.density import Density
 from simulator.listings.geography.places import Geography
 from simulator.listings.homes import Home
 from simulator.listings.search import narrowing, ranking, rates, relaxing
@@ -57,6 +58,10 @@ class Listings:
 
     def close(self) -> None:
         self._table.close()
+
+    @cached_property
+    def density(self) -> Density:
+        return Density(self._table, self._maker)
 
     @cached_property
     def geography(self) -> Geography:

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 
 from simulator.language.text import fold
 from simulator.paths import bundled
-from simulator.understanding.tagging import Answer, Chunk, Model, Tagging, TurnAct, over_the_turn
+from simulator.understanding.tagging import Answer, Chunk, Clause, Model, Tagging, TurnAct, over_the_turn
 
 _STOPS = ".,!?、。"
 _PUNCTUATION = str.maketrans("", "", _STOPS)
@@ -26,14 +26,16 @@ def _commands() -> _Commands:
 
 def tag(model: Model, chunk: Chunk) -> Tagging:
     """The model's tagging, unless the utterance is a command."""
-    folded = fold(chunk.customer).strip()
-    said = folded.translate(_PUNCTUATION).strip() or folded
+    folded, said = fold(chunk.customer).strip(), _bare(chunk.customer)
+    opening, *rest = re.split(f"[{_STOPS}]", folded, maxsplit=1)
+    # In "ok, undo" the first word answers nothing.
+    is_led_in = rest and any(opening in words for words in _commands().answers.values())
     for act, words in _commands().acts.items():
-        if said in words:
+        if said in words or (is_led_in and act in ("undo", "restart") and _bare(rest[0]) in words):
             shifts, clauses = over_the_turn(chunk, act)
             return Tagging(shifts, None, clauses)
     tagging = model.tag(chunk)
-    opening = re.split(f"[{_STOPS}]", folded, maxsplit=1)[0]
+    tagging = replace(tagging, clauses=tuple(map(_sure_if_a_command, tagging.clauses)))
     for answer, words in _commands().answers.items():
         if opening in words and tagging.answer == answer:
             tagging = replace(tagging, answer_score=1.0)
@@ -41,3 +43,12 @@ def tag(model: Model, chunk: Chunk) -> Tagging:
             agreed = tuple(mark for mark in tagging.marks if mark.evidence[0].speaker == "agent")
             return Tagging(agreed, answer if chunk.agent.strip() else None, (), tagging.scores)
     return tagging
+
+
+def _sure_if_a_command(clause: Clause) -> Clause:
+    return replace(clause, score=1.0) if _bare(clause.span.text) in _commands().acts.get(clause.act, ()) else clause
+
+
+def _bare(text: str) -> str:
+    folded = fold(text).strip()
+    return folded.translate(_PUNCTUATION).strip() or folded

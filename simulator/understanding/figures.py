@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from msgspec.structs import replace
+
 from simulator.conditions import Condition, Span
 from simulator.language.numbers import normalise
 from simulator.language.quantities import quantities
@@ -12,6 +14,7 @@ from simulator.understanding.tagging import NUMBER, Mark
 from simulator.understanding.values.conditions import ValueReader
 
 _COUNTED = ("rent", "price", "commute", "station_walk", "floor_area", "building_age", "floor_plan")
+_NUMBER = re.compile(r"(?<![\d.,])[0-9]{1,9}(?:,[0-9]{3})*(?![\d.,]\d|\d)")
 _ONLY_A_NUMBER = re.compile(r"\s*[\d.,]+[\s.。!]*")
 
 
@@ -22,15 +25,10 @@ def figures(values: ValueReader, marks: Sequence[Mark]) -> tuple[list[Figure], l
         # The marks stay, for where nothing is under discussion.
         alone = Figure(found[0].low, _readings(values, whole, NUMBER), alone=True, span=whole)
         return [alone], [mark for mark in marks if mark.field != NUMBER]
-    numbers = list(re.finditer(r"(?<![\d.,])[0-9]{1,9}(?:,[0-9]{3})*(?![\d.,]\d|\d)", whole.text))
     counted = [mark for mark in marks if mark.field in (NUMBER, *_COUNTED) and mark.evidence[0].speaker == "customer"]
     is_correction = any(mark.mode == "released" and _lacks_unit(mark) for mark in counted)
-    if is_correction and len(numbers) == 2 and not any(found.unit for found in quantities(whole.text)):
-        # Which of the two is the wrong one, the conversation knows better than the model.
-        first, second = (values.chunk.span("customer", *number.span()) for number in numbers)
-        said, wrong_one = (_readings(values, span, counted[0].field) for span in (first, second))
-        pair = Figure(quantities(first.text)[0].low, said, wrong_one, span=first, score=counted[0].score)
-        return [pair], [mark for mark in marks if mark not in counted]
+    if is_correction and (pair := _pair(values, counted[0].field)):
+        return [replace(pair, score=counted[0].score)], [mark for mark in marks if mark not in counted]
     bare = [mark for mark in counted if mark.field == NUMBER or _lacks_unit(mark)]
     wrong = next((mark for mark in bare if mark.mode == "released"), None)
     right = [mark for mark in bare if mark.mode == "explicit" and (wrong or mark.field == NUMBER)]
@@ -50,8 +48,10 @@ def figures(values: ValueReader, marks: Sequence[Mark]) -> tuple[list[Figure], l
 
 
 def passed_over(values: ValueReader) -> Figure | None:
-    """The turn's one figure with a unit, where the model took it for no wish and no question."""
+    """The turn's one figure with a unit, or its two without, where the model took them for no wish and no question."""
     whole = values.chunk.whole
+    if not values.marks and not is_question(whole.text) and (pair := _pair(values, NUMBER)):
+        return replace(pair, unmarked=True)
     taken = [span for m in values.marks if m.mode != "implicit" for span in m.evidence if span.speaker == "customer"]
     rest = whole.without(taken)
     found = [
@@ -64,6 +64,16 @@ def passed_over(values: ValueReader) -> Figure | None:
         return None
     quantity, sentence = found[0]
     return Figure(quantity.low, _readings(values, sentence, NUMBER), unmarked=True, span=sentence)
+
+
+def _pair(values: ValueReader, likeliest: str) -> Figure | None:
+    """Two bare numbers. Which of them is the wrong one, the conversation knows better than the model."""
+    text = values.chunk.customer
+    spans = [values.chunk.span("customer", *number.span()) for number in _NUMBER.finditer(text)]
+    if len(spans) != 2 or any(found.unit for found in quantities(text)):
+        return None
+    said, wrong = (_readings(values, span, likeliest) for span in spans)
+    return Figure(quantities(spans[0].text)[0].low, said, wrong, span=spans[0])
 
 
 def _lacks_unit(mark: Mark) -> bool:

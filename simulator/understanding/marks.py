@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from simulator.domain.places import KINDS_OF_FIELD
+from simulator.language.quantities import quantities
 from simulator.understanding.clauses import inside
 from simulator.understanding.tagging import Chunk, Mark
 
 #: The same words cannot mean both of a pair.
 _RIVALS = ({"commute", "station_walk"}, {"rent", "price"})
+_COUNTED = ("building_age", "station_walk", "commute", "floor_plan", "floor_area")
 _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
 _LONGEST_GAP = 12
 
@@ -29,8 +31,11 @@ def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
 
 
 def _outranks(other: Mark, mark: Mark) -> bool:
-    are_rivals = {other.field, mark.field} in _RIVALS and other.mode == mark.mode == "explicit"
-    return are_rivals and inside(mark, other.evidence[0]) and other.score > mark.score
+    are_rivals = {other.field, mark.field} in _RIVALS
+    # A limit with no figure would get the usual one, which nobody asked for.
+    is_a_guess = mark.field in _COUNTED and other.field not in _COUNTED and not quantities(mark.evidence[0].text)
+    is_within = mark.mode == other.mode == "explicit" and inside(mark, other.evidence[0])
+    return (are_rivals or is_a_guess) and is_within and other.score > mark.score
 
 
 def _continues(chunk: Chunk, first: Mark, second: Mark) -> bool:

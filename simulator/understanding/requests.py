@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from simulator.conditions import Span
+from simulator.domain.fields import fields
 from simulator.domain.knowledge import find_subjects
 from simulator.language.appointments import is_remote, read_day, read_time
 from simulator.language.quantities import quantities
@@ -164,16 +165,14 @@ class RequestReader:
                 continue
             # Words that a field covers are not also something that none does: the surer reading stands.
             alike = [o for o in marks if (o.field == OTHER) != (mark.field == OTHER) and _overlap(o, mark)]
-            if any(
-                (o.score, o.field != OTHER) > (mark.score, mark.field != OTHER) for o in alike if o.field != POINTER
-            ):
+            if any(_sureness(other) > _sureness(mark) for other in alike if other.field != POINTER):
                 continue
             if mark.field == OTHER and any(o.field == POINTER and o.evidence == mark.evidence for o in alike):
                 continue
             words = mark.evidence[0].text
             places = self._values.places_in(words) if mark.field in _JOURNEYS else []
             if mark.field in ("commute", "distance_to_place") and not places:
-                places = self._values.places_in(self._without(span, pointing))
+                places = self._values.places_in(self._without(span, pointing)) or self._values.any_places_in(words)
             wished = () if mark.field == OTHER else tuple(self._values.conditions(replace(mark, mode="explicit")))
             topic = Topic(
                 mark.field,
@@ -184,6 +183,9 @@ class RequestReader:
                 wished,
             )
             key = mark.field, topic.value, topic.place, mark.field == OTHER and words
+            if key in topics and not topic.value and not topic.place and words != topics[key].words and _is_vague(mark):
+                # A second question on one field asks for more than its list of features.
+                topics[key] = replace(topic, detail=True)
             topics[key] = _with_terms(topic, span) if mark.field == "mortgage" else topics.get(key, topic)
         return tuple(topics.values())
 
@@ -192,7 +194,17 @@ class RequestReader:
 
 
 def _overlap(left: Mark, right: Mark) -> bool:
-    return inside(left, right.evidence[0]) or inside(right, left.evidence[0])
+    one, other = left.evidence[0], right.evidence[0]
+    return one.start < other.end and other.start < one.end
+
+
+def _sureness(mark: Mark) -> float:
+    return mark.score + (0 if mark.field == OTHER else -0.2 if _is_vague(mark) else 0.01)
+
+
+def _is_vague(mark: Mark) -> bool:
+    """A field of features with none of its values is hardly more than its heading."""
+    return mark.field in fields() and fields()[mark.field].kind == "feature" and not mark.value
 
 
 def _with_terms(topic: Topic, question: Span) -> Topic:

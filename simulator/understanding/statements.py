@@ -10,11 +10,11 @@ from simulator.domain.facts import Fact, kind_of
 from simulator.domain.fields import fields
 from simulator.domain.household import Implications
 from simulator.domain.places import KINDS_OF_FIELD
-from simulator.language.quantities import quantities
+from simulator.language.quantities import layouts, quantities
 from simulator.language.text import fold
 from simulator.understanding.marks import tidied_marks
 from simulator.understanding.moves import Drop, Locate, Move, Tell, Unsearchable, Want, Withdraw
-from simulator.understanding.tagging import OTHER, Mark, Tagging
+from simulator.understanding.tagging import OTHER, UNSCORED, Mark, Tagging
 from simulator.understanding.values.budgets import with_one_ceiling
 from simulator.understanding.values.conditions import ValueReader
 
@@ -66,7 +66,15 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
     found = list(zip((mark for mark, _ in found), with_one_ceiling([c for _, c in found]), strict=True))
     # A bare field says nothing beside the same field with a value, and nor does a default beside a figure.
     figured = {c.field for mark, c in found if c.field in values.rules.defaults and quantities(mark.evidence[0].text)}
-    found = [(mark, c) for mark, c in found if c.field not in figured or c.place or quantities(mark.evidence[0].text)]
+    timed = {c.place for mark, c in found if quantities(mark.evidence[0].text)} | {None}
+    found = [
+        (mark, c)
+        for mark, c in found
+        if c.field not in figured or c.place not in timed or quantities(mark.evidence[0].text)
+    ]
+    # "Two bedrooms: one for him, one for me" asks for two.
+    is_counted = any(c.field == "floor_plan" and _names_rooms(mark) for mark, c in found)
+    found = [(m, c) for m, c in found if c.field != "floor_plan" or not is_counted or _names_rooms(m) or m.modifiers]
     valued = {condition.field for _, condition in found if condition.value is not None}
     with_fees = any("fees" in mark.modifiers for mark in marks)
     together: dict[object, list[tuple[Mark, Condition]]] = {}
@@ -86,6 +94,11 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             conditions = tuple(condition.but(group=groups) for condition in conditions)
         modifiers = {name for mark, _ in pairs for name in mark.modifiers}
         score = max(mark.score for mark, _ in pairs)
+        if all(c.field == "kitchen" and not values.named_value(mark) for mark, c in pairs):
+            # People want many things of a kitchen, so the usual one is only a guess.
+            score = min(score, UNSCORED)
+        if conditions[0].field == "floor_plan" and re.search(r"\beach\b|それぞれ|各自", pairs[0][0].evidence[0].text):
+            modifiers.add("each")
         yield Want(
             conditions,
             "also" in modifiers,
@@ -94,6 +107,11 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             span=pairs[0][0].evidence[0],
             score=score,
         )
+
+
+def _names_rooms(mark: Mark) -> bool:
+    words = mark.evidence[0].text
+    return bool(layouts(words)) or any(found.unit == "bedrooms" for found in quantities(words))
 
 
 def _alternative_key(mark: Mark, condition: Condition) -> str | None:

@@ -158,9 +158,9 @@ def test_every_move_is_served_or_the_agent_says_that_it_is_not(conversations):
         "reject": ("ruled_out",),
         "view": (acts.Booked,),
         "choose": ("chosen", "already_chosen", "kept"),
-        "explain": (acts.Explain, "cannot_explain"),
+        "explain": (acts.Explain, "cannot_explain", acts.WillCheck, acts.Summary),
         "summary": (acts.Summary, "summary_empty"),
-        "check": ("passed_on", acts.WillCheck),
+        "check": ("passed_on", acts.WillCheck, acts.Answer, "need_workplace"),
         "help": ("help", "help_with_homes"),
     }  # fmt: skip
     for step in steps_where(conversations, lambda step: not step.went_back):
@@ -290,7 +290,7 @@ def test_what_it_says_of_a_home_is_in_the_listing_or_is_written_down(conversatio
             {*step.before.question.request.topics} if step.before.question and step.before.question.request else set()
         )
         for answer in step.did(acts.Answer):
-            assert answer.topic in asked
+            assert answer.topic in asked or (step.requested("explain") and not answer.stated)
             assert all(figure(demo, step.after, demo.home(home), answer.topic) is not None for home in answer.stated)
             for home in {*answer.homes} - {*answer.stated}:
                 assert any(check.home == home for check in step.after.to_check)

@@ -10,7 +10,7 @@ from simulator.conditions import Condition
 from simulator.dialogue.conversation import Conversation
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.listings.database import open_listings
-from simulator.listings.geography.density import Box, squares
+from simulator.listings.geography.density import Box
 from simulator.tui.dialogue.chart import chart
 from simulator.tui.dialogue.findings import share
 from simulator.tui.dialogue.scene import Scene
@@ -158,7 +158,7 @@ def test_the_map_narrows_and_puts_things_where_they_are(scripted, demo):
 
 def test_the_maps_squares_hold_every_match(demo):
     wanted = [Condition("rent", "<=", 90_000)]
-    counted = squares(demo, wanted, (), Box(35, 139, 36, 140), 50, 40)
+    counted = demo.density.squares(wanted, (), Box(35, 139, 36, 140), 50, 40)
     assert sum(square.homes for square in counted) == demo.size
     assert sum(square.matches for square in counted) == demo.count(wanted)
 

@@ -29,6 +29,8 @@ def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
     if fresh := [key for key in local if key not in lately]:
         draft.record(Explained(tuple(fresh)))
         draft.do(*map(Explain, fresh))
+        if "staff" in fresh:
+            draft.record(ToCheck(None, request.span.text.strip()))
     elif or_check:
         draft.record(ToCheck(next(iter(draft.state.focus), None), request.span.text.strip()))
         draft.do(Remark("varies_locally" if subjects and not local else "cannot_explain", request.span.text))
@@ -64,7 +66,10 @@ def advise(draft: Draft, request: Request) -> None:
     elif request.subjects and not needs and fields.isdisjoint(("rent", "price", "area")):
         explain(draft, request)
     elif not needs and "area" not in fields and fields & {"rent", "price"}:
-        going_rate(draft, [*(c for c in draft.state.conditions if c.field in WHERE), *kind])
+        where = [c for c in draft.state.conditions if c.field in WHERE]
+        going_rate(draft, [*where, *kind])
+        if not where:
+            areas(draft, kind)
     elif not unknown:
         areas(draft, kind, needs)
     for topic in (topic for topic in request.topics if topic.field == OTHER):
@@ -108,7 +113,8 @@ def going_rate(draft: Draft, conditions: Sequence[Condition]) -> None:
 
 def areas(draft: Draft, kind: Sequence[Condition] = (), needs: Sequence[Condition] = ()) -> None:
     """The areas that suit the needs, within the customer's commute and away from what they have excluded."""
-    fixed = [c for c in draft.state.conditions if c.field in _JOURNEYS or (c.field in WHERE and c.op == "!=")]
+    known = [*draft.state.conditions, *(entry.condition for entry in draft.state.pending)]
+    fixed = [c for c in known if c.field in _JOURNEYS or (c.field in WHERE and c.op == "!=")]
     journeys = [need for need in needs if need.field in _JOURNEYS]
     _rank_areas(
         draft, [*fixed, *journeys, *(kind or _kind_of_home(draft))], [need for need in needs if need not in journeys]

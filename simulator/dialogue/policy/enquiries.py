@@ -5,15 +5,18 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from simulator.dialogue import pointing
-from simulator.dialogue.acts import Answer, Describe, Remark, WillCheck
+from simulator.dialogue.acts import Answer, Describe, Remark, Summary, WillCheck
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed, Noted, Question, ToCheck
 from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
 from simulator.dialogue.policy import advice
 from simulator.dialogue.policy.targets import targets
 from simulator.dialogue.tracker.conditions import propose
+from simulator.domain.places import PLACE_KINDS
+from simulator.language.sentences import part_holding
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
+from simulator.understanding.values.references import names_a_fee
 
 
 def describe(draft: Draft, request: Request) -> None:
@@ -42,23 +45,37 @@ def answer(draft: Draft, request: Request) -> None:
     elif request.subjects and not (request.pointers or draft.state.focus) and all(t.field == OTHER for t in topics):
         advice.explain(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
-        if all(topic.field == OTHER or topic.detail for topic in topics) and _is_general(request):
+        if all(topic.field == OTHER for topic in topics):
+            # What is usual helps, while the staff find out about the home.
             advice.explain(draft, request, or_check=False)
         tell(draft, homes, topics, request.span.text if request.topics else "")
 
 
+def explain(draft: Draft, request: Request) -> None:
+    """A question that seems general is, where the conversation shows it, about their own viewing or the home in view."""
+    state = draft.state
+    if request.subjects == ("viewing",) and state.viewings:
+        draft.do(Summary((), (), state.viewings, None, 0))
+    elif not request.subjects and state.focus and request.score and not request.topics:
+        tell(draft, state.focus, [Topic(OTHER, request.span.text)], request.span.text)
+        draft.record(Discussed(state.focus))
+    else:
+        advice.explain(draft, request)
+        if not state.known_homes:
+            _offer_to_look_for(draft, request.topics)
+
+
 def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question: str) -> None:
     """`question` is the customer's words for all the topics, which the staff are given."""
-    if any(topic.field == "fee" for topic in topics) and all(
-        draft.listings.home(home).tenure == "buy" for home in homes
-    ):
-        # What a home for sale costs each month is mostly its loan.
-        topics = [replace(topic, field="mortgage") if topic.field == "fee" else topic for topic in topics]
+    if all(draft.listings.home(home).tenure == "buy" for home in homes):
+        topics = [_for_a_sale(topic, draft.before.enquired) for topic in topics]
     for topic in topics:
         if topic.field == "commute" and not destinations(draft.state, topic) and not topic.detail:
             draft.do(Remark("need_workplace"))
             draft.ask(Question("topic", "work", raised=draft.state.turn))
             continue
+        if topic.place and subject_of(topic) == "commute" and not _is_mapped(draft, topic.place):
+            draft.do(Remark("unmapped", topic.place))
         stated = tuple(
             home for home in homes if is_stated(draft.listings, draft.state, draft.listings.home(home), topic)
         )
@@ -70,7 +87,7 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
             draft.do(Answer(homes, topic, stated))
         if unanswered:
             draft.record(*(ToCheck(home, question.strip() or topic.words) for home in unanswered))
-            draft.do(WillCheck(unanswered, topic, question))
+            draft.do(WillCheck(unanswered, topic, part_holding(question, topic.words)))
         elif len(homes) > 1 and all(
             draft.listings.home(home).has(topic.field, str(topic.value)) is False for home in homes
         ):
@@ -89,9 +106,12 @@ def check(draft: Draft, request: Request) -> None:
         draft.do(Remark("passed_on"))
 
 
-def _is_general(request: Request) -> bool:
-    """Whether what is usual helps, while the staff find out about the home."""
-    return any(topic.field == OTHER for topic in request.topics) or not request.pointers
+def _for_a_sale(topic: Topic, earlier: Sequence[Topic]) -> Topic:
+    """What it costs each month is mostly its loan, whose terms hold until they are changed."""
+    if topic.field == "fee" and not names_a_fee(topic.words):
+        topic = replace(topic, field="mortgage")
+    last = next((known for known in earlier if known.field == topic.field == "mortgage"), topic)
+    return replace(topic, down=topic.down or last.down, years=topic.years or last.years)
 
 
 def _answered_alike(topic: Topic) -> object:
@@ -105,7 +125,9 @@ def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:
     """Which pets are allowed needs no checking where none are, and nor does an amount that the listing gives."""
     if subject_of(topic) == "upfront_cost":
         return topic.detail and not topic.value
-    return topic.detail and draft.listings.home(home).has(topic.field, str(topic.value)) is not False
+    has = draft.listings.home(home).has(topic.field, str(topic.value))
+    # That a listing does not boast of it is no answer to a fear of earthquakes.
+    return (topic.detail and has is not False) or (topic.value == "earthquake_resistant" and has is False)
 
 
 def _open_by_reference(draft: Draft, request: Request) -> None:
@@ -113,6 +135,10 @@ def _open_by_reference(draft: Draft, request: Request) -> None:
     for pointer in request.pointers:
         if pointer.home and pointer.home not in draft.state.known_homes and _exists(draft, pointer.home):
             draft.record(Discussed((pointer.home,)))
+
+
+def _is_mapped(draft: Draft, place: str) -> bool:
+    return draft.listings.market.places.named(place, PLACE_KINDS) is not None
 
 
 def _exists(draft: Draft, home: int) -> bool:

@@ -66,7 +66,7 @@ def _pointing(draft: Draft, question: Question | None, point: Point, moves: list
     # "Not that one, number 3", straight after a booking, moves the viewing.
     is_a_swap = draft.before.has_just_booked and {m.refused for m in moves if isinstance(m, Point)} == {True, False}
     if is_a_swap:
-        return [Request("cancel" if point.refused else "view", point.pointers, span=point.span)]
+        return [Request("reject" if point.refused else "view", point.pointers, span=point.span)]
     if point.refused:
         return [Request("reject", point.pointers, span=point.span)]
     if question and question.request:

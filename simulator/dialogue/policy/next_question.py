@@ -62,7 +62,9 @@ def _choose(draft: Draft, count: int, answered: bool) -> None:
     state, ledger = draft.state, draft.ledger
     still_open = draft.before.question if not answered and state.question == draft.before.question else None
     if not count:
-        offers.offer_a_way_out(draft)
+        # One who has gone on with a home that they like needs no way out.
+        if ledger.search_changed or not any(map(homes_in, draft.acts)):
+            offers.offer_a_way_out(draft)
         return
     if _propose(draft) or any(draft.ask(Question("topic", name)) for name in _follow_ups(draft)):
         return
@@ -122,7 +124,8 @@ def _times_proposed(state: State, entry: Noted) -> int:
 def _follow_ups(draft: Draft) -> Iterator[str]:
     """Topics that something already said is waiting for."""
     state = draft.state
-    yield from draft.ledger.follow_ups
+    just_asked = draft.before.question.topic if draft.before.question else None
+    yield from (name for name in draft.ledger.follow_ups if name != just_asked or name in ("rent", "price"))
     unfinished = [
         entry.condition.field
         for entry in state.entries

@@ -44,7 +44,7 @@ _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
     "restart": stopping.restart,
     "advice": advice.advise,
     "afford": advice.afford,
-    "explain": advice.explain,
+    "explain": enquiries.explain,
     "why": side_requests.why,
     "help": side_requests.give_help,
     "unsure": side_requests.unsure,
@@ -71,9 +71,12 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
         draft.do(Remark("undone"))
     draft.do(*_changes(ledger))
     # Beside anything else that is said, these say nothing.
-    idle = ("i_see", "no_problem", "known" if ledger.search_changed else "")
+    idle = ("i_see", "no_problem", "known" if ledger.search_changed or set(acts) - set(_PLEASANTRIES) else "")
     draft.do(*(notice for notice in ledger.notices if not (isinstance(notice, Remark) and notice.key in idle)))
     requests = requests_made(draft, tracked)
+    if any(request.act == "view" for request in requests):
+        # One who books a viewing is not stopping, and a question that no model read is only a lead-in to it.
+        requests = [r for r in requests if r.act != "think" and (r.act != "explain" or r.score or r.subjects)]
     draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
     for request in requests:
         if serve := _SERVE.get(request.act):

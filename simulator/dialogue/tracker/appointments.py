@@ -24,7 +24,8 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     if not (views or was_asked or before.has_just_booked or (before.viewings and dated)):
         return list(moves)
     cancels = [move for move in moves if isinstance(move, Request) and move.act == "cancel" and not move.pointers]
-    spoken_for = [m.span for m in moves if m not in (*dated, *views, *cancels) and not isinstance(m, Reply)]
+    thanks = [move for move in moves if isinstance(move, Request) and move.act == "thanks"]
+    spoken_for = [m.span for m in moves if m not in (*dated, *views, *cancels, *thanks) and not isinstance(m, Reply)]
     words, today = chunk.whole.without(spoken_for), date.today()
     named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
     day = named.isoformat() if named and (was_asked or named - today <= _SOON) else None
@@ -32,12 +33,16 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     # How it is to be seen is no condition on the other homes.
     rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
     if views:
-        return [replace(m, date=m.date or day) if isinstance(m, Request) and m in views else m for m in rest]
+        return [_on(move, day) if isinstance(move, Request) and move in views else move for move in rest]
     time, last = read_time(words, has_day=bool(day)), next(reversed(before.viewings), None)
     if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):
         return rest
     # "I said Sunday" takes the day back, and not the viewing.
     return [*(move for move in rest if move not in cancels), Request("view", date=day, time=time, span=chunk.whole)]
+
+
+def _on(view: Request, day: str | None) -> Request:
+    return view if view.date or not day else replace(view, date=day, time=read_time(view.time, has_day=True))
 
 
 def _is_a_date(move: Move) -> bool:

@@ -6,10 +6,10 @@ from msgspec.structs import replace
 
 from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
-from simulator.dialogue.pointing import is_called
 from simulator.dialogue.state import State
 from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker.appointments import with_days_bound
+from simulator.dialogue.tracker.remarks import with_homes_bound
 from simulator.dialogue.tracker.replacement import WHERE
 from simulator.domain.facts import Fact
 from simulator.domain.household import implications
@@ -18,12 +18,8 @@ from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, R
 from simulator.understanding.tagging import NUMBER, Chunk
 
 _LARGEST_COUNT = 12
-_LIKELY_REPLY, _CLEAR_REPLY = 0.55, 0.7
+_LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
 _LONG_WALK = 20
-#: Letters that may stand beside a name that only points: "not", の方.
-_BESIDE_A_NAME = 4
-_JOURNEYS = ("commute", "station_walk", "distance_to_place")
-_ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why")
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
 
@@ -43,53 +39,21 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
     moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move)]
-    moves = [_with_homes_named(ledger, move) if isinstance(move, Request) else move for move in moves]
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)
-    return _joined_points([found for move in moves for found in _among(ledger, move, moves)])
-
-
-def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
-    """A move as the rest of its turn shows it."""
-    requests = [other for other in moves if isinstance(other, Request)]
-    if isinstance(move, Shift):
-        # "Too far: 20 minutes at most" has said how far. "It's good, and bigger" is praise.
-        same = _JOURNEYS if move.field in _JOURNEYS else (move.field,)
-        has_figure = any(c.field in same and c.is_complete for m in moves if isinstance(m, Want) for c in m.conditions)
-        if has_figure or any(r.act == "like" and r.span.start <= move.span.start < r.span.end for r in requests):
-            return
-    elif isinstance(move, Want):
-        said = move.conditions[0]
-        if _echoes_a_cost(ledger, said):
-            return
-        is_about_homes = any(isinstance(m, Point) for m in moves) or any(r.act in _ABOUT_ONE_HOME for r in requests)
-        pointer = Pointer(move.span.text, place=str(said.value))
-        is_bare_name = len(move.conditions) == 1 and len(move.span.text) <= len(str(said.value)) + _BESIDE_A_NAME
-        if is_about_homes and said.field in WHERE and is_bare_name and is_called(ledger, pointer):
-            # It is the name of a home on show.
-            if said.op == "!=" or not any(isinstance(other, Point) for other in moves):
-                yield Point((pointer,), said.op == "!=", span=move.span, score=move.score)
-            return
-    yield move
-
-
-def _joined_points(moves: Sequence[Move]) -> list[Move]:
-    joined: list[Move] = []
-    for move in moves:
-        last = joined[-1] if joined else None
-        if isinstance(move, Point) and isinstance(last, Point) and last.refused == move.refused:
-            joined[-1] = replace(last, pointers=(*last.pointers, *move.pointers))
-        else:
-            joined.append(move)
-    return joined
+    return with_homes_bound(ledger, moves)
 
 
 def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
     """A change of subject can sound like an answer, and a wrong yes or no costs more than asking again."""
     if not (state.question and state.question.kind in ("apply", "restart", "change")):
         # Most proposals are right, so a yes to one needs less certainty than a no.
-        is_likely = reply.yes and state.question is not None and state.question.kind == "proposal"
-        return len(moves) == 1 or reply.score >= (_LIKELY_REPLY if is_likely else _CLEAR_REPLY)
+        items = state.question.conditions if state.question and state.question.kind == "proposal" else ()
+        wished = {c.field for move in moves if isinstance(move, Want) for c in move.conditions}
+        if items and not reply.yes and wished and wished.isdisjoint(item.field for item in items):
+            # The no may be part of the other wish, and a proposal that is left open only ranks homes.
+            return reply.score >= _CERTAIN_REPLY
+        return len(moves) == 1 or reply.score >= (_LIKELY_REPLY if items and reply.yes else _CLEAR_REPLY)
     # What is drastic needs a yes with words of its own: "show me homes" does not agree to a higher rent.
     requested = sum(
         len(move.span.text) for move in moves if isinstance(move, Request) and move.act not in _ECHOES_OF_AN_ANSWER
@@ -109,7 +73,7 @@ def _bind(state: State, move: Move) -> Iterator[Move]:
     match move:
         case Figure():
             yield _figure(state, move) or move
-        case Shift() if move.field == NUMBER and (latest := _latest_figure(state)):
+        case Shift() if _has_no_start(state, move) and (latest := _latest_figure(state)):
             yield replace(move, field=latest.field)
         case Want() if question and question.topic in ("workplace", "work") and _names_a_place(move.conditions[0]):
             yield from (_workplace(move, str(condition.value)) for condition in move.conditions)
@@ -121,32 +85,17 @@ def _bind(state: State, move: Move) -> Iterator[Move]:
             yield move
 
 
-def _with_homes_named(ledger: Ledger, request: Request) -> Request:
-    """A name or a number that the model left unmarked counts where a home goes by it."""
-    marked = [pointer for pointer in request.pointers if not pointer.unmarked]
-    # A name beside a number or a description only repeats it.
-    is_open = all(pointer.place for pointer in marked)
-    found = [p for p in request.pointers if p.unmarked and is_open and is_called(ledger, p)]
-    return replace(request, pointers=(*found, *marked))
-
-
 def _matter_raised(words: str) -> list[Request]:
     """Where nothing else was understood, a subject that the agent knows is the likeliest point of the turn."""
     subjects = find_subjects(words, broad=False)
     return [Request("explain", subjects=subjects, span=Chunk("", words).whole, score=0)] if subjects else []
 
 
-def _echoes_a_cost(ledger: Ledger, said: Condition) -> bool:
-    """A sum far above the rent, just after move-in costs were quoted, is a remark on those and no new budget."""
-    state = ledger.state
-    rents = [rent for home in state.focus if (rent := ledger.listings.home(home).rent)]
-    was_quoted = any(topic.field == "upfront_cost" for topic in state.enquired)
-    is_far_above = bool(rents) and isinstance(said.value, int | float) and said.value > 2 * max(rents)
-    return was_quoted and said.field == "rent" and is_far_above
-
-
 def _is_awaited(state: State, figure: Figure, moves: Sequence[Move]) -> bool:
     """A figure that the model left unmarked counts where it is in the unit of what was just asked."""
+    if figure.wrong:
+        figures = {(c.field, c.value) for c in (*figure.readings, *figure.wrong)}
+        return any((c.field, c.value) in figures for c in _under_discussion(state))
     given = [
         c for m in moves for c in (m.conditions if isinstance(m, Want) else m.implied if isinstance(m, Tell) else ())
     ]
@@ -188,6 +137,12 @@ def _under_discussion(state: State) -> list[Condition]:
         return []
     asked = [Condition(field) for field in topics()[question.topic].fields[:2]] if question.topic else []
     return [*asked, *question.conditions, *(old for old, _ in question.changes)]
+
+
+def _has_no_start(state: State, shift: Shift) -> bool:
+    """Whether it does not say what it moves, or multiplies a limit that was never set."""
+    is_set = any(entry.condition.field == shift.field for entry in state.entries)
+    return shift.field == NUMBER or bool(shift.factor and not is_set and not state.presented)
 
 
 def _latest_figure(state: State) -> Condition | None:

@@ -10,7 +10,7 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
 from simulator.domain.fields import fields
-from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
+from simulator.understanding.moves import Drop, Locate, Move, Request, Shift, Tell, Unsearchable, Want
 from simulator.understanding.values.references import is_on_foot
 
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
@@ -49,6 +49,9 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
             ]
         elif known:
             ledger.notices.append(Remark("known", conditions=known))
+            if ledger.before.presented and not any(isinstance(other, Request) for other in turn) and _is_finer(move):
+                ledger.record(ToCheck(None, move.span.text))
+                ledger.notices.append(Remark("finer", move.span.text))
     else:
         hold(ledger, entries, "stated")
         if unsearchable := tuple(c for c in wanted if c.is_complete and not ledger.listings.can_search(c)):
@@ -152,6 +155,11 @@ def can_use(ledger: Ledger, condition: Condition) -> bool:
     else:
         return True
     return False
+
+
+def _is_finer(move: Want) -> bool:
+    """Listings say that pets or instruments are allowed, and never which."""
+    return move.conditions[0].value in ("pets", "instruments")
 
 
 def _held(ledger: Ledger) -> set[tuple[object, ...]]:

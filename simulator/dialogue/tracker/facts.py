@@ -171,7 +171,7 @@ def _is_news(ledger: Ledger, entry: Noted) -> bool:
     # The customer's own figure outranks an inference, unless more people have joined than it has room for.
     grew = (
         condition.field == "floor_plan"
-        and bool(ledger.before.facts_of("household"))
+        and ledger.before.facts_of("household") not in ([], state.facts_of("household"))
         and not any(c not in ledger.before.conditions for c in stated)
     )
     return not stated or (grew and all(float(str(old.value)) < float(condition.value) for old in stated))

@@ -82,6 +82,13 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
             ledger.record(replace(entry, status="rejected"))
         elif not any(_overrules(move, item) for move in moves):
             unspoken.append(entry)
+        elif any(
+            isinstance(move, Want) and ledger.state.entry(move.conditions[0])
+            for move in moves
+            if _overrules(move, item)
+        ):
+            # They stand by what they had asked for.
+            ledger.record(replace(entry, status="rejected"))
     if yes:
         accepted += unspoken
     elif yes is False and unspoken == items:

@@ -74,8 +74,11 @@ def _field_meant(ledger: Ledger, field: str) -> str:
 
 
 def _tighten(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) -> None:
-    """Past the homes pointed at, or else all those on show; by an amount, from the limit itself."""
-    homes = [ledger.listings.home(home) for home in meant(ledger, move.pointers) or ledger.before.presented]
+    """Past the homes pointed at, or else those last talked about; by an amount, from the limit itself."""
+    homes = [
+        ledger.listings.home(home)
+        for home in meant(ledger, move.pointers) or ledger.before.focus or ledger.before.presented
+    ]
     currency = ledger.listings.market.currency if field in ("rent", "price") else None
     places_of_work = [fact.place for fact in ledger.state.facts_of("workplace") if field == "commute"]
     op: Op = "<=" if move.direction < 0 else ">="

@@ -35,6 +35,10 @@ class ConditionWords:
         field, key = condition.field, f"{condition.field} {condition.op}"
         key += " fees" if condition.with_fees else " place" if condition.place and field == "station_walk" else ""
         if feature := self.feature(field, condition.value):
+            # One name may hold two, as マンション・アパート does, and the customer said one.
+            said = " ".join(span.text for span in condition.evidence)
+            names = [name for name in feature.split("・") if name in said and field == "property_type"]
+            feature = names[0] if len(names) == 1 else feature
             words = self._say("feature !=", value=feature) if condition.op == "!=" else feature
         elif condition.value is None:
             field += " fees" * condition.with_fees

@@ -37,6 +37,7 @@ class Tokyo(msgspec.Struct, frozen=True):
     regions: dict[Literal["whole", "wards", "west"], Place]
     aliases: dict[str, tuple[str, ...]]
     seaside: str
+    destinations: dict[str, tuple[str, float, float]]
     districts: dict[str, District]
     lines: dict[str, Line]
 
@@ -45,6 +46,7 @@ class Tokyo(msgspec.Struct, frozen=True):
 
     def places(self) -> tuple[Place, ...]:
         places = list(self.regions.values())
+        places += [Place("destination", en, ja, (), *point) for en, (ja, *point) in self.destinations.items()]
         for name, district in self.districts.items():
             _, latitudes, longitudes = zip(*district.stations.values(), strict=True)
             places.append(Place("area", name, district.ja, (), round(fmean(latitudes), 3), round(fmean(longitudes), 3)))

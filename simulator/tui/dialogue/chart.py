@@ -9,7 +9,7 @@ from rich.cells import cell_len
 
 from simulator.domain.places import KINDS_OF_FIELD, Place
 from simulator.language.text import printable
-from simulator.listings.geography.density import Box, Square, extent, squares
+from simulator.listings.geography.density import Box, Square
 from simulator.listings.homes import Home
 from simulator.tui.dialogue.scene import Scene
 
@@ -74,12 +74,12 @@ class Chart:
 def chart(scene: Scene, columns: int, lines: int) -> Chart | None:
     """None where the listings have no coordinates."""
     listings, state, language = scene.listings, scene.state, scene.say.language
-    if (whole := extent(listings)) is None:
+    if (whole := listings.density.extent()) is None:
         return None
     picks, works = scene.picks, workplaces(scene)
-    matching = extent(listings, state.conditions, state.rejected) or whole
+    matching = listings.density.extent(state.conditions, state.rejected) or whole
     drawn = Chart(_framed(matching, [*picks, *works], whole, columns, 2 * lines), columns, lines)
-    counted = squares(listings, state.conditions, state.rejected, drawn.box, columns, 2 * lines)
+    counted = listings.density.squares(state.conditions, state.rejected, drawn.box, columns, 2 * lines)
     drawn.shades = dict(_shades(counted))
     for number, home in enumerate(picks, 1):
         drawn.pin(home, f" {number} ", "pick")

@@ -12,7 +12,6 @@ from textual.content import Content
 
 from simulator.errors import UserError
 from simulator.language import Language
-from simulator.listings.geography.density import extent
 from simulator.paths import private_folder
 from simulator.tui.dialogue import sheets
 from simulator.tui.dialogue.pane import DialoguePane
@@ -85,7 +84,7 @@ def open_query(pane: DialoguePane) -> None:
 
 
 def open_map(pane: DialoguePane) -> None:
-    if extent(pane.conversation.listings) is None:
+    if pane.conversation.listings.density.extent() is None:
         raise UserError(pane.labels("no_coordinates"))
     pane.app.push_screen(map_sheet(pane.scene))
 

@@ -96,7 +96,9 @@ class Prompt(ModalScreen[Choice | None]):
 
     def on_option_list_option_selected(self, event: OptionList.OptionSelected) -> None:
         event.stop()
-        self._answer(self._choices[event.option_index])
+        # Typing may have narrowed the list since the click.
+        if event.option in self._list.options:
+            self._answer(self._choices[event.option_index])
 
     def on_click(self, event: events.Click) -> None:
         if event.widget is self and event.chain == 1:

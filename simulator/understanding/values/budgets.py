@@ -86,6 +86,10 @@ class BudgetReader:
         return times(amount, 10_000 if in_ten_thousands else 1000 if amount.high < 1000 else 1)
 
 
+def is_a_down_payment(text: str) -> bool:
+    return bool(re.search(r"\bdown\b|deposit|頭金|自己資金", text, re.IGNORECASE))
+
+
 def with_one_ceiling(conditions: Sequence[Condition]) -> list[Condition]:
     """Of two budgets in one breath, the higher is the limit and the lower the wish."""
     amounts = [c for c in conditions if c.currency and c.op == "<=" and not c.implicit and c.value]

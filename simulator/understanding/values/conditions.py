@@ -25,6 +25,8 @@ from simulator.understanding.values.place_names import field_of_name, known_name
 _WALKING_METRES_A_MINUTE = 80
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
 
+_LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
+
 
 @dataclass(frozen=True)
 class ValueReader:
@@ -61,6 +63,10 @@ class ValueReader:
     def places_in(self, text: str, field: str = "commute") -> list[str]:
         return known_names(text, KINDS_OF_FIELD[field], self.market.places, self.language)
 
+    def any_places_in(self, text: str) -> list[str]:
+        """Also those that the listings do not know."""
+        return place_names(text, "commute", self.market.places, self.language, surely=False)
+
     def clause_around(self, span: Span) -> str:
         """As far as the punctuation on each side."""
         return Evidence(Mark("", "explicit", (span,)), self.chunk, ()).clause
@@ -76,12 +82,19 @@ class ValueReader:
     def household(self) -> Household | None:
         """Who will live there, from all the evidence for the size of the home."""
         marks = [mark for mark in self.marks if mark.field == "floor_plan" and mark.mode == "implicit"]
-        if not marks or not any(mark.field == "floor_area" or mark.value for mark in self.marks):
+        if not any(mark.value for mark in marks) and not (marks and any(m.field == "floor_area" for m in self.marks)):
             return None
         return self.rules.household.count("、".join(self._evidence(mark).words for mark in marks), self.chunk.customer)
 
     def _evidence(self, mark: Mark) -> Evidence:
         return Evidence(mark, self.chunk, self.marks)
+
+    def _named_beside(self, mark: Mark) -> Iterator[str]:
+        around = self.clause_around(mark.evidence[0])
+        for other in self.marks:
+            words = other.evidence[0].text
+            if (other.field, other.mode) == (mark.field, mark.mode) and fold(words) in around and not quantities(words):
+                yield from self.places_in(words)
 
     def _named(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         yield bare.but(value=self.named_value(evidence.mark) or self.rules.defaults.get(bare.field))
@@ -105,7 +118,10 @@ class ValueReader:
             if not bare.implicit or (found.unit and found.bound == "<=")
         ]
         bare = bare.but(op="<=", value=plain(minutes[0].high) if minutes else self.rules.defaults.get("commute"))
-        places = place_names(evidence.words, "commute", self.market.places, self.language, surely=False)
+        places = self.any_places_in(evidence.words)
+        if minutes and not places and not bare.implicit:
+            # "Nishi-Kasai should be within 15 minutes": the place is in the same breath, with a mark of its own.
+            places = [*self._named_beside(evidence.mark)][:1]
         yield from [bare.but(place=place) for place in places] or [bare]
 
     def _walk(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
@@ -181,6 +197,9 @@ class ValueReader:
     def _floor(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         said = [found for found in evidence.quantities("floors") if (found.unit or found.bound) and found.high < 200]
         floors = [found for found in said if found.bound][:1] or said[:1]
+        if _LOWEST_TWO.search(fold(evidence.words)) and not bare.implicit and "not" not in evidence.mark.modifiers:
+            yield bare.but(op="<=", value=2)
+            return
         named = evidence.mark.value and not evidence.mark.value.isdigit()
         if floors and (floors[0].low, floors[0].high, floors[0].bound) == (2, 2, ">="):
             yield bare.but(value="above_ground_floor")

@@ -12,6 +12,7 @@ from simulator.understanding.tagging import Chunk, Mark
 _CLAUSE_END = re.compile(r"[,，.](?!\d)|[;!?。；！？]|、(?![\d０-９一二三四五六七八九])|\bbut\b")
 _SCALE = re.compile(r"(?<=\d) ?(?:million|mil|thousand|grand|man|k|m)\b", re.IGNORECASE)
 _NAME_BEFORE, _NAME_AFTER = re.compile(r"(?<=[a-z] )(?:[A-Z][a-z]+[ -])+$"), re.compile(r"(?:-[A-Za-z]+| [A-Z][a-z]+)+")
+_NAME_HALF = re.compile(r"[A-Za-z]+$")
 _NUMBER_CHARACTERS = "0123456789０１２３４５６７８９一二三四五六七八九十百千万億"
 
 
@@ -33,6 +34,7 @@ class Evidence:
         before = (
             _NAME_BEFORE.search(self.chunk.text(first.speaker)[: first.start]) if first.text[:1].isupper() else None
         )
+        before = _NAME_HALF.search(self.chunk.text(first.speaker)[: first.start]) if first.text[:1] == "-" else before
         after = _NAME_AFTER.match(self.chunk.text(last.speaker), last.end)
         return (before[0] if before else "") + self.words + (after[0] if after else "")
 

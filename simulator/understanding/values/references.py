@@ -34,8 +34,8 @@ _FIRST_TWO = re.compile(r"(first|top|last|bottom) (?:two|2)|(最初|上|最後|�
 _SEVERAL = {
     "kept": r"shortlist|kept|saved|liked|favou?rite|候補|キープ|お気に入り|残した",
     "others": r"\bother|\brest\b|remaining|残り|もう[1一ひ]|[ほ他]か?の|それ以外",
-    "both": r"both|either|neither|(?:the|these|those) (?:two|2)|両方|どちらも|どっちも|(?:2|ふた)[つ件](?![目め])",
-    "all": r"\b(?:all|any|each|every\w*|these|those|them|they|none|the (?:three|3))\b|全|すべて|ぜんぶ|どれ|それぞれ|いずれ|この中|これら|[3-5][つ件](?![目め])",
+    "both": r"both|either|neither|the two|(?:these|those) (?:two|2)|the 2 of|両方|どちらも|どっちも|(?:2|ふた)[つ件](?![目め])",
+    "all": r"\b(?:all|any|each|every\w*|these|those|them|they|none|the three|the 3 of)\b|全|すべて|ぜんぶ|どれ|それぞれ|いずれ|この中|これら|[3-5][つ件](?![目め])",
 }
 _EXTREMES = {
     r"cheap|least expensive|less expensive|安": ("rent", False),
@@ -112,6 +112,10 @@ def only_follows_on(rest: str) -> bool:
 def is_on_foot(text: str) -> bool:
     """Whether a journey is to be walked or cycled, so that minutes by train say nothing of it."""
     return bool(_ON_FOOT.search(fold(text))) and all(found.high <= _LONGEST_WALK for found in quantities(text))
+
+
+def names_a_fee(text: str) -> bool:
+    return bool(re.search(r"fee|charge|maintenance|管理費|共益費|積立", fold(text)))
 
 
 def has_pronoun(text: str) -> bool:

@@ -10,7 +10,6 @@ from textual.content import Content
 from textual.geometry import Region, Size
 from textual.strip import Strip
 
-from simulator.listings.geography.density import extent
 from simulator.tui.dialogue.chart import DEEPEST, Chart, chart, workplaces
 from simulator.tui.dialogue.scene import Scene
 from simulator.tui.widgets.panel import BORDER, SidePanel
@@ -31,7 +30,7 @@ class MapPanel(SidePanel):
         self._scene = scene
 
     def need(self, width: int) -> int:
-        return round(0.4 * width) if self._scene and extent(self._scene.listings) else 0
+        return round(0.4 * width) if self._scene and self._scene.listings.density.extent() else 0
 
     def place(self, region: Region) -> None:
         super().place(region)

@@ -1,0 +1,137 @@
+"""Telling a remark on a home from a change to the search, which the same words can make."""
+
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Condition
+from simulator.dialogue.draft import Ledger
+from simulator.dialogue.pointing import is_called
+from simulator.dialogue.tracker.replacement import WHERE, covers
+from simulator.understanding.moves import Drop, Move, Point, Pointer, Request, Shift, Tell, Topic, Want
+from simulator.understanding.values.budgets import is_a_down_payment
+
+#: Letters that may stand beside a name that only points: "not", の方.
+_BESIDE_A_NAME = 4
+_JOURNEYS = ("commute", "station_walk", "distance_to_place")
+_ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel")
+
+
+def with_homes_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
+    return _joined_points([found for move in moves for found in _among(ledger, move, moves)])
+
+
+def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
+    """A move as the rest of its turn shows it."""
+    requests = [other for other in moves if isinstance(other, Request)]
+    is_about_homes = bool(ledger.before.presented) and (
+        any(isinstance(other, Point) for other in moves) or any(r.act in _ABOUT_ONE_HOME for r in requests)
+    )
+    match move:
+        case Request():
+            yield _with_homes_named(ledger, move)
+        case Shift() if _says_nothing_more(move, moves):
+            return
+        case Want() if loan := _as_a_loan(ledger, move):
+            yield from [] if any(request.act == "ask" for request in requests) else [loan]
+        case Want() if _echoes_a_cost(ledger, move.conditions[0], is_about_homes) or _is_praise(ledger, move, requests):
+            return
+        case Want() if is_about_homes and (pointer := _as_a_name(ledger, move)):
+            refused = move.conditions[0].op == "!="
+            if refused or not any(isinstance(other, Point) for other in moves):
+                yield Point((pointer,), refused, span=move.span, score=move.score)
+        case Drop() if pointer := _as_a_refusal(ledger, move):
+            yield Point((pointer,), True, span=move.span, score=move.score)
+        case Drop() if any(request.act in ("view", "choose") for request in requests):
+            # One who has found a home has little reason to loosen the search, so they are asked.
+            yield replace(move, score=0)
+        case Tell() if is_about_homes and move.fact.place and _is_no_new_workplace(ledger, move.fact.place):
+            return
+        case _:
+            yield move
+
+
+def _says_nothing_more(shift: Shift, moves: Sequence[Move]) -> bool:
+    """In "too far: 20 minutes at most" the figure says it all, and "it's good, and bigger" is praise."""
+    same = _JOURNEYS if shift.field in _JOURNEYS else (shift.field,)
+    has_figure = any(c.field in same and c.is_complete for m in moves if isinstance(m, Want) for c in m.conditions)
+    praise = [move.span for move in moves if isinstance(move, Request) and move.act == "like"]
+    return has_figure or any(span.start <= shift.span.start < span.end for span in praise)
+
+
+def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request]) -> bool:
+    """A feature that they have just been told of, said back as they go on with that home."""
+    state, said = ledger.state, want.conditions[0]
+    was_told = any(topic.field == said.field for topic in state.enquired)
+    has_it = bool(state.focus) and all(ledger.listings.home(h).has(said.field, str(said.value)) for h in state.focus)
+    return was_told and has_it and any(request.act in ("like", "keep", "view", "choose") for request in requests)
+
+
+def _echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:
+    """No new budget: what a home on show costs, or a sum far above the rent just after move-in costs were quoted."""
+    state = ledger.state
+    if said.field not in ("rent", "price") or not isinstance(said.value, int | float):
+        return False
+    shown = [ledger.listings.home(home) for home in ledger.before.presented]
+    # A round figure may well be a budget that one of the homes happens to cost.
+    is_theirs = (
+        any(said.value in (home.rent, home.price) for home in shown) and float(f"{said.value:.2g}") != said.value
+    )
+    rents = [rent for home in state.focus if (rent := ledger.listings.home(home).rent)]
+    was_quoted = any(topic.field == "upfront_cost" for topic in state.enquired)
+    is_far_above = said.field == "rent" and bool(rents) and said.value > 2 * max(rents)
+    return (is_about_homes and is_theirs) or (was_quoted and is_far_above)
+
+
+def _as_a_loan(ledger: Ledger, want: Want) -> Request | None:
+    """A down payment, while a loan is being worked out, asks for the sum to be done again."""
+    amount = want.conditions[0].value
+    is_in_hand = any(topic.field == "mortgage" for topic in ledger.state.enquired)
+    if not (is_in_hand and is_a_down_payment(want.span.text) and isinstance(amount, int | float)):
+        return None
+    return Request("ask", topics=(Topic("mortgage", want.span.text, down=amount),), span=want.span)
+
+
+def _as_a_name(ledger: Ledger, want: Want) -> Pointer | None:
+    said = want.conditions[0]
+    pointer = Pointer(want.span.text, place=str(said.value))
+    is_bare = len(want.conditions) == 1 and len(want.span.text) <= len(str(said.value)) + _BESIDE_A_NAME
+    return pointer if said.field in WHERE and is_bare and is_called(ledger, pointer) else None
+
+
+def _as_a_refusal(ledger: Ledger, drop: Drop) -> Pointer | None:
+    """A place that was never in the search can only be the name of a home."""
+    pointer = Pointer(drop.span.text, place=drop.value)
+    is_held = any(covers(drop.field, drop.value, condition) for condition in ledger.state.conditions)
+    return pointer if drop.field in WHERE and not is_held and is_called(ledger, pointer) else None
+
+
+def _is_no_new_workplace(ledger: Ledger, place: str) -> bool:
+    return bool(ledger.state.facts_of("workplace")) and is_called(ledger, Pointer("", place=place))
+
+
+def _with_homes_named(ledger: Ledger, request: Request) -> Request:
+    """A name or a number that the model left unmarked, or took for a topic, counts where a home goes by it."""
+    marked = [pointer for pointer in request.pointers if not pointer.unmarked]
+    unmarked = [pointer for pointer in request.pointers if pointer.unmarked]
+    names = {
+        topic: pointer
+        for topic in request.topics
+        if request.act == "ask" and topic.field == "area" and topic.place and len(request.topics) > 1
+        if is_called(ledger, pointer := Pointer(topic.words, place=topic.place))
+    }
+    # A name beside a number or a description only repeats it.
+    is_open = all(pointer.place for pointer in marked)
+    found = [pointer for pointer in (*unmarked, *names.values()) if is_open and is_called(ledger, pointer)]
+    return replace(request, pointers=(*found, *marked), topics=tuple(t for t in request.topics if t not in names))
+
+
+def _joined_points(moves: Sequence[Move]) -> list[Move]:
+    joined: list[Move] = []
+    for move in moves:
+        last = joined[-1] if joined else None
+        if isinstance(move, Point) and isinstance(last, Point) and last.refused == move.refused:
+            joined[-1] = replace(last, pointers=(*last.pointers, *move.pointers))
+        else:
+            joined.append(move)
+    return joined

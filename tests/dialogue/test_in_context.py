@@ -1,0 +1,137 @@
+"""Words that mean one thing alone and another where the conversation stands. The marks are what a model gives."""
+
+from datetime import date
+
+import pytest
+
+from simulator.dialogue import acts
+
+LISTED = ("[[under 150k|!rent]]", "{show: show me}")
+FOR_SALE = ("[[up to 60 million|!price]]", "{show: show me}")
+BOOKED = (*LISTED, "{view: can I see [[number 1|@]] [[on Saturday|!available_date]]}")
+
+
+def searched(conversation):
+    return {(c.field, c.value, c.place) for c in conversation.state.conditions}
+
+
+def go_on(conversation, scripted, *turns):
+    return [conversation.say(scripted.teach(turn)) for turn in turns][-1]
+
+
+def station(conversation, number):
+    return conversation.listings.home(conversation.state.presented[number - 1]).access[0].station.en
+
+
+@pytest.mark.parametrize(
+    ("turn", "weekday", "time"),
+    [
+        ("{cancel: no}, I said [[Sunday|!available_date]]", 6, ""),
+        ("{thanks: Thanks! Before 2pm please}", 5, "before 2pm"),
+        ("{view: let's see it.} On weekdays I work, so [[Sunday|~available_date]]", 6, ""),
+    ],
+)
+def test_a_day_or_an_hour_after_a_booking_is_the_viewings(play, turn, weekday, time):
+    conversation = play(*BOOKED, turn)
+    [viewing] = conversation.state.viewings
+    assert (date.fromisoformat(viewing.date).weekday(), viewing.time) == (weekday, time)
+    assert searched(conversation) == {("rent", 150_000, None)}
+
+
+def test_a_day_to_move_in_stays_one_after_a_booking(play):
+    conversation = play(*BOOKED, "I have to [[move in by 1 June|!available_date]]")
+    assert "available_date" in {field for field, *_ in searched(conversation)}
+    assert date.fromisoformat(conversation.state.viewings[0].date).weekday() == 5
+
+
+def test_refusing_a_home_by_name_moves_its_viewing(play, scripted):
+    conversation = play(*BOOKED)
+    go_on(conversation, scripted, f"No, not [[{station(conversation, 1)}|-area]]! I meant [[No. 2|@]]")
+    second = conversation.state.presented[1]
+    assert ([v.home for v in conversation.state.viewings], conversation.state.shortlist) == ([second], (second,))
+
+
+def test_a_question_on_their_own_viewing_gets_it_read_back(play):
+    [summary] = play(*BOOKED, "{explain: is the viewing still on?}").turns[-1].acts
+    assert isinstance(summary, acts.Summary) and len(summary.viewings) == 1
+
+
+def test_booking_is_not_stopping_and_loosens_nothing(play):
+    turn = (
+        "{think: I'll ask my wife}, forget [[the rent|-rent]], {view: book [[the 2|@]] [[on Friday|!available_date]]}"
+    )
+    conversation = play(*LISTED, turn)
+    assert [v.home for v in conversation.state.viewings] == [conversation.state.presented[1]]
+    assert searched(conversation) == {("rent", 150_000, None)} and not conversation.state.paused
+
+
+def test_the_name_of_a_home_is_no_new_workplace_or_area(play, scripted):
+    conversation = play("I [[work in Ginza|~commute]]", ("yes", "answer=yes"), *LISTED)
+    before, name = searched(conversation), station(conversation, 2)
+    go_on(conversation, scripted, f"[[{name}|~commute]] {{like: is nice}}", f"[[{name}|!area]] {{keep: please keep}}")
+    assert searched(conversation) == before
+    assert [fact.place for fact in conversation.state.facts] == ["Ginza"]
+
+
+def test_the_terms_of_a_loan_hold_until_they_are_changed(play):
+    conversation = play(
+        *FOR_SALE, "{ask: [[number 1|@]] [[monthly over 20 years|?mortgage]]}", "[[5 million down|!price]]"
+    )
+    assert "¥5 million down and a loan over 20 years" in conversation.turns[-1].reply
+    assert searched(conversation) == {("price", 60_000_000, None)}
+
+
+def test_the_fees_of_a_sale_are_not_its_loan(play):
+    assert "loan" not in play(*FOR_SALE, "{ask: [[the fees|?fee]] of [[number 1|@]]?}").turns[-1].reply
+    assert "loan" in play(*FOR_SALE, "{ask: [[what would I pay a month|?fee]] at [[number 1|@]]?}").turns[-1].reply
+
+
+def test_only_the_question_is_quoted_back(play):
+    reply = play(*LISTED, "{ask: [[Number 1|@]] looks bright. And [[is there a sauna|?other]]?}").turns[-1].reply
+    assert "'is there a sauna'" in reply
+
+
+def test_a_journey_to_an_unknown_place_is_not_answered_with_the_commute(play):
+    turns = "I [[work in Ginza|~commute]]", ("yes", "answer=yes"), *LISTED
+    reply = play(*turns, "{ask: [[how long to Nagoya|?commute]] from [[number 1|@]]?}").turns[-1].reply
+    assert "can't place Nagoya" in reply and "Ginza" not in reply
+
+
+def test_people_commute_beyond_the_listings_but_cannot_live_there(play):
+    conversation = play("[[within 40 minutes of Yokohama|!commute]]", "[[in Kawasaki|!area]]")
+    assert searched(conversation) == {("commute", 40, "Yokohama")}
+    assert 0 < conversation.results.count < 10_000 and "isn't in my listings" in conversation.turns[-1].reply
+
+
+@pytest.mark.parametrize(
+    ("turns", "expected"),
+    [
+        (["I [[work in Ginza|~commute]]", ("I said 25 not 40", "answer=no")], {("commute", 25, "Ginza")}),
+        (
+            ["[[Ueno 40 minutes|!commute]] is fine, but [[Ginza|!commute]] should be [[within 15 minutes|!commute]]"],
+            {("commute", 40, "Ueno"), ("commute", 15, "Ginza")},
+        ),
+        (["[[two bedrooms|!floor_plan]]! [[One for him|!floor_plan=1]], one for me"], {("floor_plan", 2, None)}),
+        (["we need [[one bedroom each|!floor_plan]]"], {("floor_plan", 2, None)}),
+        (["[[first or second floor|!room_placement]]"], {("room_placement", 2, None)}),
+        (["[[a kitchen of my own|!kitchen]]"], set()),
+        (["[[under 90k|!rent]]", "[[under 20k|!rent]]", ("ok, never mind", "answer=yes")], {("rent", 90_000, None)}),
+    ],
+)
+def test_what_is_searched_for(play, turns, expected):
+    assert searched(play(*turns)) == expected
+
+
+def test_a_guest_is_no_member_of_the_household(play):
+    conversation = play(
+        "[[just me|~floor_plan=1,~floor_area]]",
+        "[[a lift|!building_facilities=elevator]], and [[my grandson sleeps over|~floor_plan]]",
+    )
+    assert [fact.people for fact in conversation.state.facts_of("household")] == [1]
+
+
+def test_a_stated_layout_is_not_questioned_for_a_study(play):
+    conversation = play(
+        "[[just me|~floor_plan=1,~floor_area]], [[1LDK|!floor_plan]]", "I [[work from home|~floor_plan]]"
+    )
+    assert conversation.state.pending == []
