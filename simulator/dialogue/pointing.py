@@ -11,6 +11,8 @@ from simulator.understanding.moves import Pointer
 # How surely a home is in the customer's mind: talked about, or only read out.
 _DISCUSSED, _READ_OUT = 1.0, 0.1
 _SHOWN_CANDIDATES = 4
+#: Of the homes that were read out, this many are still in mind.
+_LATELY = 12
 
 
 def meant(ledger: Ledger, pointers: Sequence[Pointer]) -> tuple[int, ...]:
@@ -41,10 +43,13 @@ def on_show(ledger: Ledger) -> tuple[int, ...]:
 
 
 def is_called(ledger: Ledger, pointer: Pointer) -> bool:
-    """Whether a home on show, or one that is kept, goes by the pointer's place or number."""
+    """Whether a home on show, or one that is kept, goes by the pointer's place, number or figure."""
     before = ledger.before
     if pointer.position:
         return pointer.position <= len(before.presented)
+    if pointer.figure:
+        known = map(ledger.listings.home, before.known_homes[:_LATELY])
+        return any(pointer.figure in (home.rent, home.price, home.floor) for home in known)
     return any(_goes_by(ledger.listings.home(home), pointer.place) for home in (*before.presented, *before.shortlist))
 
 

@@ -10,7 +10,9 @@ from simulator.language.numbers import kanji_as_digits, normalise
 from simulator.language.text import JAPANESE, fold
 
 _WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
-_WEEKDAY_LIKE = re.compile(r"\b(?:mon|tues?|weds?|thu(?:rs?)?|fri|(?!today|holiday|weekday)[a-z]{2,7}da?y)\b")
+_WEEKDAY_LIKE = re.compile(
+    r"\b(?:(?:sat|sun)(?= \d| [ap]m| morning| afternoon)|mon|tues?|weds?|thu(?:rs?)?|fri|(?!today|holiday|weekday)[a-z]{2,7}da?y)\b"
+)
 _REFUSED = re.compile(r"\b(?:not|instead of|rather than) [^,.;]*|[^、。]*?(?:じゃなく|ではなく)")
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
 _CLOCK = re.compile(

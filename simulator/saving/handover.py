@@ -8,7 +8,6 @@ from simulator.dialogue.state import State
 from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.dialogue.wording.facts import describe_fact
 from simulator.dialogue.wording.proposals import quotable
-from simulator.language import formats
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
 
@@ -34,7 +33,7 @@ def as_handover(state: State, words: ConditionWords, describe: Callable[[int], s
 
     def viewings() -> Iterator[str]:
         for viewing in state.viewings:
-            day = formats.day(viewing.date, state.language, weekday=True) if viewing.date else say("no_day")
+            day = words.when(viewing) or say("no_day")
             asked = quote(viewing.words) if viewing.words else ""
             yield say(
                 "viewing", day=day + say("remote") * viewing.remote, home=describe(viewing.home), words=asked

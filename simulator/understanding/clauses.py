@@ -34,11 +34,12 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
             act = "compare" if clause.act == "ask" else clause.act
             clauses[-1] = Clause(act, chunk.span("customer", last.span.start, clause.span.end), clause.score)
         elif last and (min(last.score, clause.score) < _STRAY or last.act == clause.act == "view"):
-            best = max(last, clause, key=lambda one: one.score)
+            best = max(last, clause, key=lambda one: one.score * len(one.span.text) ** 0.5)
             clauses[-1] = replace(best, span=chunk.span("customer", last.span.start, clause.span.end))
         else:
             clauses.append(clause)
     own = [mark for mark in marks if mark.evidence[0].speaker == "customer"]
+    clauses = [_whole_if_a_fragment(chunk, clause, own, clauses) for clause in clauses]
     for mark in own:
         around = [clause.act for clause in clauses if inside(mark, clause.span)]
         is_of_a_viewing = "view" in around and mark.field in ("available_date", "viewing")
@@ -69,6 +70,19 @@ def inside(mark: Mark, span: Span) -> bool:
 def sentence_of(chunk: Chunk, span: Span) -> Span:
     sentences = [(start, end) for start, end in sentence_spans(chunk.customer) if start < span.end and end > span.start]
     return chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else chunk.whole
+
+
+def _whole_if_a_fragment(chunk: Chunk, clause: Clause, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Clause:
+    """A question that breaks off before it has asked anything runs on to its question mark."""
+    sentence = sentence_of(chunk, clause.span)
+    rest = chunk.span("customer", clause.span.start, sentence.end)
+    is_empty = not any(mark.field != POINTER and inside(mark, clause.span) for mark in marks)
+    is_last = not any(rest.start < other.span.start < rest.end for other in clauses)
+    return (
+        replace(clause, span=rest)
+        if clause.act == "ask" and is_empty and is_last and is_question(rest.text)
+        else clause
+    )
 
 
 def _taking_in(chunk: Chunk, clauses: list[Clause], marks: Sequence[Mark], pointer: Mark) -> list[Clause]:

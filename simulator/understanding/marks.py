@@ -15,6 +15,7 @@ _RIVALS = ({"commute", "station_walk"}, {"rent", "price"})
 _COUNTED = ("building_age", "station_walk", "commute", "floor_plan", "floor_area")
 _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
 _LONGEST_GAP = 12
+_UNSURE, _SURE = 0.6, 0.85
 
 
 def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
@@ -35,6 +36,11 @@ def _outranks(other: Mark, mark: Mark) -> bool:
     # A limit with no figure would get the usual one, which nobody asked for.
     is_a_guess = mark.field in _COUNTED and other.field not in _COUNTED and not quantities(mark.evidence[0].text)
     is_within = mark.mode == other.mode == "explicit" and inside(mark, other.evidence[0])
+    is_stray = mark.score <= _UNSURE < _SURE <= other.score and not any(
+        q.unit for q in quantities(mark.evidence[0].text)
+    )
+    if is_stray and (other.field, other.mode) == (mark.field, mark.mode) and mark.field in (*_COUNTED, "rent", "price"):
+        return bool(quantities(mark.evidence[0].text)) and bool(quantities(other.evidence[0].text))
     return (are_rivals or is_a_guess) and is_within and other.score > mark.score
 
 

@@ -81,6 +81,8 @@ class Want(_Move, frozen=True):
     each: bool = False
     #: The chance that they meant to let it go.
     contrary: float = 0.0
+    #: Whether it would do in place of what was just proposed.
+    instead: bool = False
 
 
 class Drop(_Move, frozen=True):

@@ -13,6 +13,7 @@ from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
+from simulator.understanding.values.asking import asks_how_far
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import (
@@ -95,7 +96,7 @@ class RequestReader:
 
     def _viewing(self, request: Request, marks: Sequence[Mark]) -> Request:
         """The day is often in the next sentence. There it is the viewing's unless it is a day to move in."""
-        said = ", ".join(mark.evidence[0].text for mark in marks if mark.field == "available_date")
+        said = ", ".join(self._values.clause_around(m.evidence[0]) for m in marks if m.field == "available_date")
         onward = self._chunk.span("customer", request.span.start, len(self._chunk.customer))
         rest = self._without(
             onward,
@@ -120,7 +121,7 @@ class RequestReader:
                 # "The rent, size and floor of the first": the home comes later in the sentence.
                 rest = sentence_of(self._chunk, span)
                 own = next(filter(None, (self._pointers(m) for s, m in parts[index:] if s.start < rest.end)), ())
-            pointers, topics = own or pointers, self._topics(marks, span)
+            pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
             if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
@@ -148,15 +149,18 @@ class RequestReader:
         return plain if not marked or any(pointer.home for pointer in plain) else marked
 
     def _unmarked_pointers(self, span: Span, marks: Sequence[Mark], *, numbers: bool = False) -> tuple[Pointer, ...]:
-        """Stations and small numbers that are no part of a journey, a date or another pointer."""
+        """Stations, small numbers, floors and costs that are no part of a journey, a date or another pointer."""
         taken = [mark for mark in self._marks if mark.field in (POINTER, "available_date", *_JOURNEYS)]
         is_a_journey = any(mark.field in ("commute", "distance_to_place") for mark in marks)
         rest = self._without(span, taken)
         names = [] if is_a_journey else self._values.market.places.mentioned(rest, ("station",), typos=False)
         found = [Pointer(rest[m.start : m.end], place=m.place.name(self._values.language)) for m in names]
-        return tuple(replace(pointer, unmarked=True) for pointer in found or (bare_numbers(rest) if numbers else ()))
+        found = found or [*(bare_numbers(rest) if numbers else ())]
+        figures = [q.low for q in quantities(self._without(span, self._marks)) if q.unit == "floors" or q.low > 9_999]
+        found += [Pointer(span.text, figure=figure) for figure in figures]
+        return tuple(replace(pointer, unmarked=True) for pointer in found)
 
-    def _topics(self, marks: Sequence[Mark], span: Span) -> tuple[Topic, ...]:
+    def _topics(self, marks: Sequence[Mark], span: Span, *, is_asking: bool = False) -> tuple[Topic, ...]:
         topics: dict[object, Topic] = {}
         pointing = [mark for mark in marks if mark.field == POINTER]
         is_loan = any(mark.field == "mortgage" for mark in marks)
@@ -165,7 +169,7 @@ class RequestReader:
                 continue
             # Words that a field covers are not also something that none does: the surer reading stands.
             alike = [o for o in marks if (o.field == OTHER) != (mark.field == OTHER) and _overlap(o, mark)]
-            if any(_sureness(other) > _sureness(mark) for other in alike if other.field != POINTER):
+            if any(_sureness(other, marks) > _sureness(mark, marks) for other in alike if other.field != POINTER):
                 continue
             if mark.field == OTHER and any(o.field == POINTER and o.evidence == mark.evidence for o in alike):
                 continue
@@ -175,18 +179,22 @@ class RequestReader:
                 places = self._values.places_in(self._without(span, pointing)) or self._values.any_places_in(words)
             wished = () if mark.field == OTHER else tuple(self._values.conditions(replace(mark, mode="explicit")))
             topic = Topic(
-                mark.field,
+                # "Can the rent be lowered?" is not answered by the rent.
+                OTHER if mark.mode == "less" and mark.field in ("rent", "price") and is_asking else mark.field,
                 words,
                 self._values.named_value(mark),
                 next(iter(places), None),
-                "detail" in mark.modifiers,
+                "detail" in mark.modifiers or (mark.field == "surrounding_facilities" and asks_how_far(words)),
                 wished,
             )
             key = mark.field, topic.value, topic.place, mark.field == OTHER and words
-            if key in topics and not topic.value and not topic.place and words != topics[key].words and _is_vague(mark):
+            if first := topics.get(key):
                 # A second question on one field asks for more than its list of features.
-                topics[key] = replace(topic, detail=True)
-            topics[key] = _with_terms(topic, span) if mark.field == "mortgage" else topics.get(key, topic)
+                is_further = _is_vague(mark) and first.words.casefold() not in self._values.clause_around(
+                    mark.evidence[0]
+                )
+                topic = replace(topic, detail=True) if topic.detail or is_further else first
+            topics[key] = _with_terms(topic, span) if mark.field == "mortgage" else topic
         return tuple(topics.values())
 
     def _without(self, span: Span, marks: Sequence[Mark]) -> str:
@@ -198,13 +206,19 @@ def _overlap(left: Mark, right: Mark) -> bool:
     return one.start < other.end and other.start < one.end
 
 
-def _sureness(mark: Mark) -> float:
-    return mark.score + (0 if mark.field == OTHER else -0.2 if _is_vague(mark) else 0.01)
+def _sureness(mark: Mark, among: Sequence[Mark]) -> float:
+    is_repeated = any((other.field, other.value) == (mark.field, mark.value) for other in among[: among.index(mark)])
+    return mark.score + (0 if mark.field == OTHER else -0.2 if _is_vague(mark) or is_repeated else 0.01)
 
 
 def _is_vague(mark: Mark) -> bool:
     """A field of features with none of its values is hardly more than its heading."""
-    return mark.field in fields() and fields()[mark.field].kind == "feature" and not mark.value
+    return (
+        mark.field in fields()
+        and fields()[mark.field].kind == "feature"
+        and not mark.value
+        and mark.field != "upfront_cost"
+    )
 
 
 def _with_terms(topic: Topic, question: Span) -> Topic:

@@ -19,6 +19,7 @@ from simulator.understanding.values.budgets import with_one_ceiling
 from simulator.understanding.values.conditions import ValueReader
 
 _NEAR_MISS = 0.2
+_AS_WELL = re.compile(r"\b(?:too$|also|as well)|でも(?:いい|良い|可|大丈夫|構)")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
 
 
@@ -47,7 +48,10 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
         elif mark.mode == "explicit":
             wishes.append(mark)
     yield from _wants(values, wishes)
-    yield from _tells(values, [mark for mark in marks if mark.is_condition and mark.mode == "implicit"])
+    hints = [mark for mark in marks if mark.is_condition and mark.mode == "implicit"]
+    rooms = [m for m in hints if values.household and m.field == "floor_plan" and not values.is_of_the_household(m)]
+    yield from _tells(values, [mark for mark in hints if mark not in rooms], is_household=values.household is not None)
+    yield from _tells(values, rooms, is_household=False)
 
 
 def with_both_sizes(tagging: Tagging, rules: Implications) -> tuple[Mark, ...]:
@@ -99,11 +103,14 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             score = min(score, UNSCORED)
         if conditions[0].field == "floor_plan" and re.search(r"\beach\b|それぞれ|各自", pairs[0][0].evidence[0].text):
             modifiers.add("each")
+        if conditions[0].field == "floor_plan" and _AS_WELL.search(pairs[0][0].evidence[0].text):
+            modifiers.add("also")
         yield Want(
             conditions,
             "also" in modifiers,
             "each" in modifiers,
             max(mark.contrary for mark, _ in pairs),
+            instead=len(conditions) == 1 and "or" in modifiers,
             span=pairs[0][0].evidence[0],
             score=score,
         )
@@ -130,11 +137,11 @@ def _alternative_key(mark: Mark, condition: Condition) -> str | None:
     return f"said {condition.strength}" if "or" in mark.modifiers and not is_range else None
 
 
-def _tells(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Tell]:
+def _tells(values: ValueReader, marks: Sequence[Mark], *, is_household: bool) -> Iterator[Tell]:
     found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
     implied = _distinct([*(c for _, c in found), *_also_implied([c for _, c in found], values.rules)])
     sizes = {condition.field for condition in implied} & _SIZES.keys()
-    is_household = values.household is not None or len(sizes) == 2
+    is_household = is_household or len(sizes) == 2
     tells: list[Tell] = []
     for condition in sorted(implied, key=lambda c: (kind_of(c.field, c.value) == "life", c.field != "floor_plan")):
         kind = "household" if is_household and condition.field in _SIZES else kind_of(condition.field, condition.value)

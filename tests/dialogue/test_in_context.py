@@ -135,3 +135,67 @@ def test_a_stated_layout_is_not_questioned_for_a_study(play):
         "[[just me|~floor_plan=1,~floor_area]], [[1LDK|!floor_plan]]", "I [[work from home|~floor_plan]]"
     )
     assert conversation.state.pending == []
+
+
+def test_a_study_counts_beside_the_household_that_is_told_with_it(play):
+    conversation = play("[[my wife and I|~floor_plan=1,~floor_area]], and I [[work from home|~floor_plan]]")
+    assert [(c.field, c.value) for c in conversation.state.question.conditions] == [("floor_plan", 2)]
+
+
+@pytest.mark.parametrize(
+    ("told", "people"),
+    [
+        ("[[me and my mate, not a couple|~floor_plan=2,~floor_area]]", 2),
+        ("[[単身|~floor_plan=1,~floor_area]]赴任で、[[妻と子どもは地元|~floor_plan=1,~floor_area]]です", 1),
+    ],
+)
+def test_who_is_counted(play, told, people):
+    assert [fact.people for fact in play(told).state.facts] == [people]
+
+
+def test_an_option_joins_what_was_proposed(play):
+    answer = "yes, or [[the ground floor|!room_placement=ground_floor,+or]] would do", "answer=yes"
+    conversation = play("my [[knees are bad|~building_facilities=elevator]]", answer)
+    lift, floor = conversation.state.conditions
+    assert lift.group == floor.group is not None
+
+
+def test_a_no_to_one_figure_leaves_the_other_items_to_be_asked(play):
+    told = "I [[have a cat|~rental_conditions=pets]] and [[work in Ginza|~commute]]"
+    conversation = play(told, ("too long, [[25 minutes|!commute]]", "answer=no"))
+    assert [item.value for item in conversation.state.question.conditions] == ["pets"]
+
+
+def test_savings_are_no_limit_on_the_price(play):
+    assert [e.condition.value for e in play("I [[have 10 million saved|~price]]").state.entries] == [None]
+
+
+def test_a_new_wish_is_held_up_to_the_home_in_view(play):
+    conversation = play(*LISTED, "{details: [[number 1|@]]}", "oh, I need [[a lift|!building_facilities=elevator]]")
+    [answer] = [act for act in conversation.turns[-1].acts if isinstance(act, acts.Answer)]
+    assert (answer.homes, answer.topic.value) == (conversation.states[-2].focus, "elevator")
+
+
+def test_a_term_is_explained_only_when_its_meaning_is_asked(play):
+    def explains(words):
+        turn = play(*LISTED, f"{{ask: For [[number 1|@]], [[{words}|?upfront_cost=no_key_money]]?}}").turns[-1]
+        return any(isinstance(act, acts.Explain) for act in turn.acts)
+
+    assert explains("what's key money") and not explains("what's the key money")
+
+
+def test_how_much_asks_the_last_question_again(play):
+    asked = "{ask: [[move-in costs|?upfront_cost]] for [[number 1|@]]?}"
+    assert (
+        "move-in costs for No. 3"
+        in play(*LISTED, asked, "{ask: [[how much|?rent]] is [[number 3|@]]?}").turns[-1].reply
+    )
+
+
+def test_a_home_is_known_by_its_rent_or_booked_by_its_name_though_the_model_marks_neither(play, scripted, demo):
+    conversation = play(*LISTED)
+    second, third = conversation.state.presented[1:]
+    go_on(conversation, scripted, f"{{keep: keep the one at {demo.home(second).rent:,.0f}}}")
+    go_on(conversation, scripted, f"{station(conversation, 3)} sat 10am")
+    assert conversation.state.shortlist == (second, third)
+    assert [(viewing.home, viewing.time) for viewing in conversation.state.viewings] == [(third, "10am")]

@@ -290,7 +290,7 @@ def test_what_it_says_of_a_home_is_in_the_listing_or_is_written_down(conversatio
             {*step.before.question.request.topics} if step.before.question and step.before.question.request else set()
         )
         for answer in step.did(acts.Answer):
-            assert answer.topic in asked or (step.requested("explain") and not answer.stated)
+            assert answer.topic in asked or step.gained or (step.requested("explain") and not answer.stated)
             assert all(figure(demo, step.after, demo.home(home), answer.topic) is not None for home in answer.stated)
             for home in {*answer.homes} - {*answer.stated}:
                 assert any(check.home == home for check in step.after.to_check)

@@ -183,12 +183,15 @@ def test_the_handover_note_has_what_the_staff_need(scripted):
         "show",
         "{keep: keep [[2|@]]}",
     ]
-    turns += ["{ask: Is [[1|@]] [[*haunted*|?other]]?}", "{view: I'd see [[1|@]] on [[2031-05-10|!available_date]]}"]
+    turns += [
+        "{ask: Is [[1|@]] [[*haunted*|?other]]?}",
+        "{view: I'd see [[1|@]] on [[2031-05-10|!available_date]] at 2pm}",
+    ]
     first, second, _ = talk(sitting, *map(scripted.teach, turns)).conversation.state.presented
     sections = dict(part.split("\n", 1) for part in export_conversation("last", "handover")[0].split("\n## "))
     assert "Pet: “keep two cats”" in sections["About the customer"]
     assert "pets allowed (confirmed): “keep two cats”" in sections["What they need, and why"]
     assert "rent up to ¥120,000 (stated): “up to 120k”" in sections["What they need, and why"]
     assert f"(ref. {second})" in sections["Shortlist"]
-    assert "Saturday 10 May 2031" in sections["Viewings to confirm"]
+    assert "Saturday 10 May 2031 at 2pm" in sections["Viewings to confirm"]
     assert all(words in sections["Questions to check"] for words in (r"“Is 1 \*haunted\*?”", f"(ref. {first})"))

@@ -20,9 +20,6 @@ _JOURNEYS = ("commute", "distance_to_place")
 
 def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
     """One who asks again was not helped by the answer, so then the question goes to the staff."""
-    # What no model took for a request is, beside one that it did, likelier a figure of speech than a question.
-    if request.score == 0 and not request.subjects and (draft.acts or draft.should_present or draft.state.pending):
-        return
     subjects = {key: knowledge()[key] for key in request.subjects if key in knowledge()}
     in_japan, lately = draft.listings.market.in_japan, draft.before.explained
     local = [key for key, subject in subjects.items() if in_japan or not subject.japan or subject.elsewhere]

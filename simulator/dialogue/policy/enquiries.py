@@ -12,11 +12,13 @@ from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
 from simulator.dialogue.policy import advice
 from simulator.dialogue.policy.targets import targets
 from simulator.dialogue.tracker.conditions import propose
+from simulator.domain.fields import fields
+from simulator.domain.knowledge import find_subjects
 from simulator.domain.places import PLACE_KINDS
 from simulator.language.sentences import part_holding
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
-from simulator.understanding.values.references import names_a_fee
+from simulator.understanding.values.asking import asks_for_a_meaning, asks_only_how_much, names_a_fee
 
 
 def describe(draft: Draft, request: Request) -> None:
@@ -32,6 +34,10 @@ def describe(draft: Draft, request: Request) -> None:
 
 def answer(draft: Draft, request: Request) -> None:
     _open_by_reference(draft, request)
+    about_money = any(topic.field in ("upfront_cost", "mortgage") for topic in draft.state.enquired)
+    if about_money and request.pointers and all(asks_only_how_much(topic.words) for topic in request.topics):
+        # It is the last question again, of another home.
+        request = replace(request, topics=())
     places = [pointer.place for pointer in request.pointers if pointer.place]
     if places and not pointing.meant(draft.ledger, request.pointers):
         # It is the place itself that they ask about.
@@ -45,7 +51,7 @@ def answer(draft: Draft, request: Request) -> None:
     elif request.subjects and not (request.pointers or draft.state.focus) and all(t.field == OTHER for t in topics):
         advice.explain(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
-        if all(topic.field == OTHER for topic in topics):
+        if all(topic.field == OTHER for topic in topics) or asks_for_a_meaning(request.span.text):
             # What is usual helps, while the staff find out about the home.
             advice.explain(draft, request, or_check=False)
         tell(draft, homes, topics, request.span.text if request.topics else "")
@@ -54,9 +60,11 @@ def answer(draft: Draft, request: Request) -> None:
 def explain(draft: Draft, request: Request) -> None:
     """A question that seems general is, where the conversation shows it, about their own viewing or the home in view."""
     state = draft.state
+    if not request.subjects and asks_for_a_meaning(request.span.text):
+        request = replace(request, subjects=find_subjects(" ".join(topic.words for topic in state.enquired)))
     if request.subjects == ("viewing",) and state.viewings:
         draft.do(Summary((), (), state.viewings, None, 0))
-    elif not request.subjects and state.focus and request.score and not request.topics:
+    elif not request.subjects and state.focus and not request.topics:
         tell(draft, state.focus, [Topic(OTHER, request.span.text)], request.span.text)
         draft.record(Discussed(state.focus))
     else:
@@ -94,6 +102,16 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
             _offer_to_look_for(draft, [topic])
 
 
+def hold_up_to_new_wishes(draft: Draft) -> None:
+    """One who is looking at a home, and thinks of one more thing that they need, wants to know whether it has it."""
+    added = [c for c in draft.state.conditions if c not in draft.before.conditions and not c.implicit and not c.group]
+    features = [c for c in added if c.op == "=" and subject_of(Topic(c.field, "", str(c.value))) == "feature"]
+    wished = [Topic(c.field, "", str(c.value)) for c in features if fields()[c.field].kind == "feature"]
+    for home in draft.before.focus if len(draft.before.focus) == 1 else ():
+        stated = [t for t in wished if draft.listings.home(home).has(t.field, str(t.value)) is not None]
+        draft.do(*(Answer((home,), topic, (home,)) for topic in stated))
+
+
 def check(draft: Draft, request: Request) -> None:
     """What the listing states needs no checking, unless they have just been told it."""
     told = {topic.field for topic in draft.before.enquired}
@@ -126,8 +144,8 @@ def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:
     if subject_of(topic) == "upfront_cost":
         return topic.detail and not topic.value
     has = draft.listings.home(home).has(topic.field, str(topic.value))
-    # That a listing does not boast of it is no answer to a fear of earthquakes.
-    return (topic.detail and has is not False) or (topic.value == "earthquake_resistant" and has is False)
+    is_moot = has is False and topic.value != "no_guarantor"
+    return (topic.detail and not is_moot) or (topic.value == "earthquake_resistant" and has is False)
 
 
 def _open_by_reference(draft: Draft, request: Request) -> None:

@@ -29,6 +29,9 @@ def requests_made(draft: Draft, tracked: Tracked) -> list[Request]:
         elif isinstance(move, Point):
             requests += _pointing(draft, question, move, moves)
         elif isinstance(move, Request):
+            # What a loan on the home in view would cost is a question about that home.
+            is_a_sum = move.act == "afford" and any(topic.field == "mortgage" for topic in move.topics)
+            move = replace(move, act="ask") if is_a_sum and draft.state.presented else move
             requests.append(_in_context(question, move))
     return requests
 

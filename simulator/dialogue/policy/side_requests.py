@@ -13,19 +13,22 @@ from simulator.dialogue.state import State
 from simulator.dialogue.tracker.replacement import covers
 from simulator.understanding.moves import Request
 
+_COSTS = ("rent", "price", "fee")
+
 
 def why(draft: Draft, request: Request) -> None:
     """For a home, for what the customer names, or else for what the agent last asked."""
     state, question = draft.state, draft.before.question
     named = [e for e in state.entries if any(covers(topic.field, topic.value, e.condition) for topic in request.topics)]
     proposed = [entry for entry in state.entries if question and entry.condition in question.conditions]
-    about_cost = any(topic.field in ("rent", "price", "fee") for topic in request.topics)
+    about_cost = any(topic.field in _COSTS for topic in request.topics)
     homes = pointing.meant(draft.ledger, request.pointers) or (
         state.focus if not proposed and (about_cost or not named) else ()
     )
     if homes and about_cost:
         for home in homes:
             comparison.explain_cost(draft, home, is_dear=request.reversed)
+        enquiries.tell(draft, homes, [t for t in request.topics if t.field not in _COSTS], request.span.text)
     elif homes and request.topics:
         enquiries.tell(draft, homes, request.topics, request.span.text)
     elif homes:

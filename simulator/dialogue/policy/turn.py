@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
+from rich.cells import cell_len
+
 from simulator.conditions import Condition
 from simulator.dialogue.acts import Act, Ask, Changed, Present, Remark
 from simulator.dialogue.draft import Draft, Ledger
@@ -53,6 +55,8 @@ _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
 #: These are answered before anything else.
 _FEELINGS = ("sorrow", "worry", "joy", "complaint", "foreign")
 _QUESTIONS = ("ask", "compare", "explain", "why", "check", "recommend", "more", "details", "advice", "afford")
+#: In cells of a terminal, where a Japanese letter, which says more, takes two.
+_SHORT_QUESTION = 26
 #: These are answered only where the turn holds nothing else.
 _PLEASANTRIES = ("thanks", "greeting", "smalltalk")
 #: A reply to any other topic that says nothing of homes is taken as having no view on it.
@@ -75,8 +79,12 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
     draft.do(*(notice for notice in ledger.notices if not (isinstance(notice, Remark) and notice.key in idle)))
     requests = requests_made(draft, tracked)
     if any(request.act == "view" for request in requests):
-        # One who books a viewing is not stopping, and a question that no model read is only a lead-in to it.
-        requests = [r for r in requests if r.act != "think" and (r.act != "explain" or r.score or r.subjects)]
+        # One who books a viewing is not stopping.
+        requests = [request for request in requests if request.act != "think"]
+    if len(tracked.moves) > 1:
+        requests = [request for request in requests if not _is_a_figure_of_speech(request)]
+    if not requests:
+        enquiries.hold_up_to_new_wishes(draft)
     draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
     for request in requests:
         if serve := _SERVE.get(request.act):
@@ -113,6 +121,12 @@ def ask_again(ledger: Ledger, *opening: Act, with_example: bool = False) -> tupl
         draft.do(*side_requests.example(draft, question) if with_example else ())
         draft.question = next_question.with_reasons(state, Ask(question))
     return draft.finish(counts=False)
+
+
+def _is_a_figure_of_speech(request: Request) -> bool:
+    """A few words with a question mark that no model took for a request, beside others that it did: "Does that help?"."""
+    is_unread = request.act == "explain" and not (request.score or request.subjects)
+    return is_unread and cell_len(request.span.text.strip()) < _SHORT_QUESTION
 
 
 def _changes(ledger: Ledger) -> Iterator[Act]:

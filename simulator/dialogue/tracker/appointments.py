@@ -6,9 +6,10 @@ from datetime import date, timedelta
 from msgspec.structs import replace
 
 from simulator.dialogue.draft import Ledger
+from simulator.dialogue.pointing import is_called
 from simulator.language.appointments import is_of_moving_in, read_day, read_time
 from simulator.understanding.clauses import sentence_of
-from simulator.understanding.moves import Drop, Move, Reply, Request, Tell, Want, Withdraw
+from simulator.understanding.moves import Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
 
 #: Unless a day has been asked for, one that is further off is no viewing's.
@@ -21,10 +22,12 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     views = [move for move in moves if isinstance(move, Request) and move.act == "view"]
     was_asked = before.question is not None and before.question.kind == "day"
     dated = [m for m in moves if _is_a_date(m) and not is_of_moving_in(sentence_of(chunk, m.span).text)]
+    if not moves and before.presented and (guess := _unread_booking(ledger)):
+        return [guess]
     if not (views or was_asked or before.has_just_booked or (before.viewings and dated)):
         return list(moves)
     cancels = [move for move in moves if isinstance(move, Request) and move.act == "cancel" and not move.pointers]
-    thanks = [move for move in moves if isinstance(move, Request) and move.act == "thanks"]
+    thanks = [move for move in moves if isinstance(move, Request) and move.act in ("thanks", "goodbye")]
     spoken_for = [m.span for m in moves if m not in (*dated, *views, *cancels, *thanks) and not isinstance(m, Reply)]
     words, today = chunk.whole.without(spoken_for), date.today()
     named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
@@ -39,6 +42,18 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
         return rest
     # "I said Sunday" takes the day back, and not the viewing.
     return [*(move for move in rest if move not in cancels), Request("view", date=day, time=time, span=chunk.whole)]
+
+
+def _unread_booking(ledger: Ledger) -> Request | None:
+    """A home on show and a day soon, in a turn of which nothing else was understood, can hardly mean anything else."""
+    words, today = ledger.utterance, date.today()
+    mentions = ledger.listings.market.places.mentioned(words, ("station",), typos=False)
+    named = [Pointer(words[found.start : found.end], place=found.place.en) for found in mentions]
+    pointers, day = tuple(pointer for pointer in named if is_called(ledger, pointer)), read_day(words, today)
+    if not pointers or not day or day - today > _SOON or is_of_moving_in(words):
+        return None
+    time = read_time(words, has_day=True)
+    return Request("view", pointers, date=day.isoformat(), time=time, span=Chunk("", words).whole, score=0)
 
 
 def _on(view: Request, day: str | None) -> Request:

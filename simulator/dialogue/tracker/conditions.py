@@ -27,7 +27,7 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     wanted = [
         found for said in move.conditions for found in _completed(ledger, said, move, turn) if can_use(ledger, found)
     ]
-    entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move.also)]
+    entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move)]
     # A figure or a place that was named speaks for itself.
     if move.score < _SURE and all(c.value in fields()[c.field].values and not c.group and c.op == "=" for c in wanted):
         settled = {(c.field, c.value) for c in ledger.state.conditions} | {
@@ -162,6 +162,10 @@ def _is_finer(move: Want) -> bool:
     return move.conditions[0].value in ("pets", "instruments")
 
 
+def _is_a_feature(condition: Condition) -> bool:
+    return fields()[condition.field].kind == "feature"
+
+
 def _held(ledger: Ledger) -> set[tuple[object, ...]]:
     return {(condition.meaning, condition.group) for condition in ledger.state.conditions}
 
@@ -205,16 +209,23 @@ def _workplaces(ledger: Ledger, move: Want, turn: Sequence[Move]) -> list[str]:
     return list(dict.fromkeys(filter(None, [other.fact.place for other in told] or asked or held + known)))
 
 
-def _regrouped(ledger: Ledger, conditions: Sequence[Condition], also: bool) -> list[Condition]:
+def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> list[Condition]:
     """Numbers the group apart from earlier ones. "Koenji too" joins the places that are already wanted."""
     held = ledger.state.conditions
     first = next(iter(conditions), None)
     joins = (
-        also and first and first.op == "=" and first.field in (*WHERE, "railway_line", "floor_plan", "property_type")
+        (move.also or move.instead)
+        and first
+        and first.op == "="
+        and first.field in (*WHERE, "railway_line", "floor_plan", "property_type")
     )
     earlier = [
         c for c in held if joins and first and c.op == "=" and c.field in (*WHERE, first.field) and supersedes(first, c)
     ]
+    asked = ledger.before.question.conditions if ledger.before.question else ()
+    if move.instead and len(asked) == 1 and _is_a_feature(asked[0]):
+        # "Yes, or the ground floor would do": either meets the need.
+        earlier = [condition for condition in held if condition.meaning == asked[0].meaning]
     if not earlier and not any(condition.group for condition in conditions):
         return list(conditions)
     group = 1 + max((condition.group or 0 for condition in held), default=0)

@@ -68,7 +68,10 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     accepted, stated, unspoken = list[Noted](), list[Noted](), list[Noted]()
     for entry in items:
         item = entry.condition
-        if named := next((move for move in moves if isinstance(move, Want) and _names(move, item)), None):
+        if yes is False and len(items) == 1 and item.currency and any(_names(move, item) for move in moves):
+            # They say the figure back in order to deny it.
+            ledger.record(replace(entry, status="rejected"))
+        elif named := next((move for move in moves if isinstance(move, Want) and _names(move, item)), None):
             ledger.record(Dropped(item))
             said = named.conditions[0]
             # A figure that they have said themselves is theirs, whatever becomes of the fact.
@@ -98,6 +101,9 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     elif any(isinstance(move, Request) and move.act == "unsure" for move in moves):
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
         ledger.notices.append(Remark("set_aside"))
+    elif yes is False and any(_overrules(move, entry.condition) for move in moves for entry in items):
+        # The no was for what they have corrected, so the rest is still to be asked.
+        pass
     elif any(isinstance(move, Want | Tell | Drop | Shift | Locate | Point) for move in moves):
         # They have moved on. Asking again would nag, so what is left ranks homes without narrowing them.
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))

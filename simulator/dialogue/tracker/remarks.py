@@ -13,6 +13,7 @@ from simulator.understanding.values.budgets import is_a_down_payment
 
 #: Letters that may stand beside a name that only points: "not", の方.
 _BESIDE_A_NAME = 4
+_HIGHEST_FLOOR = 200
 _JOURNEYS = ("commute", "station_walk", "distance_to_place")
 _ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel")
 
@@ -32,6 +33,10 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield _with_homes_named(ledger, move)
         case Shift() if _says_nothing_more(move, moves):
             return
+        case Shift() if move.field == "rent" and _is_a_move_in_cost(ledger, move.amount):
+            return
+        case Shift() | Want() if ledger.before.presented and _wants_less_to_pay(ledger, move):
+            yield Request("sort", topics=(Topic("upfront_cost", move.span.text),), span=move.span)
         case Want() if loan := _as_a_loan(ledger, move):
             yield from [] if any(request.act == "ask" for request in requests) else [loan]
         case Want() if _echoes_a_cost(ledger, move.conditions[0], is_about_homes) or _is_praise(ledger, move, requests):
@@ -60,16 +65,17 @@ def _says_nothing_more(shift: Shift, moves: Sequence[Move]) -> bool:
 
 
 def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request]) -> bool:
-    """A feature that they have just been told of, said back as they go on with that home."""
+    """A feature or a journey that they have just been told of, said back as they go on with that home."""
     state, said = ledger.state, want.conditions[0]
     was_told = any(topic.field == said.field for topic in state.enquired)
     has_it = bool(state.focus) and all(ledger.listings.home(h).has(said.field, str(said.value)) for h in state.focus)
-    return was_told and has_it and any(request.act in ("like", "keep", "view", "choose") for request in requests)
+    acts = {request.act for request in requests}
+    if said.field in _JOURNEYS and said.value and state.focus and acts & {"view", "choose"}:
+        return True
+    return was_told and has_it and bool(acts & {"like", "keep", "view", "choose"})
 
 
 def _echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:
-    """No new budget: what a home on show costs, or a sum far above the rent just after move-in costs were quoted."""
-    state = ledger.state
     if said.field not in ("rent", "price") or not isinstance(said.value, int | float):
         return False
     shown = [ledger.listings.home(home) for home in ledger.before.presented]
@@ -77,10 +83,22 @@ def _echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> boo
     is_theirs = (
         any(said.value in (home.rent, home.price) for home in shown) and float(f"{said.value:.2g}") != said.value
     )
-    rents = [rent for home in state.focus if (rent := ledger.listings.home(home).rent)]
-    was_quoted = any(topic.field == "upfront_cost" for topic in state.enquired)
-    is_far_above = said.field == "rent" and bool(rents) and said.value > 2 * max(rents)
-    return (is_about_homes and is_theirs) or (was_quoted and is_far_above)
+    return (is_about_homes and is_theirs) or (said.field == "rent" and _is_a_move_in_cost(ledger, said.value))
+
+
+def _is_a_move_in_cost(ledger: Ledger, amount: float | None) -> bool:
+    """A sum far above the rent, just after move-in costs were quoted, is a remark on those."""
+    rents = [rent for home in ledger.state.focus if (rent := ledger.listings.home(home).rent)]
+    was_quoted = any(topic.field == "upfront_cost" for topic in ledger.state.enquired)
+    return was_quoted and bool(rents) and (amount or 0) > 2 * max(rents)
+
+
+def _wants_less_to_pay(ledger: Ledger, move: Shift | Want) -> bool:
+    """Move-in costs have no limit to tighten, so to want them lower is to want the homes in that order."""
+    if isinstance(move, Shift):
+        return move.field == "upfront_cost" and move.direction < 0
+    said = move.conditions[0]
+    return (said.field, said.value) == ("upfront_cost", "low") and ledger.state.entry(said) is not None
 
 
 def _as_a_loan(ledger: Ledger, want: Want) -> Request | None:
@@ -122,7 +140,9 @@ def _with_homes_named(ledger: Ledger, request: Request) -> Request:
     }
     # A name beside a number or a description only repeats it.
     is_open = all(pointer.place for pointer in marked)
-    found = [pointer for pointer in (*unmarked, *names.values()) if is_open and is_called(ledger, pointer)]
+    # A floor may be what is asked about, and tells homes apart only where no other words do.
+    unmarked = [p for p in unmarked if is_open or (p.figure or 0) > _HIGHEST_FLOOR]
+    found = [pointer for pointer in (*unmarked, *(names.values() if is_open else ())) if is_called(ledger, pointer)]
     return replace(request, pointers=(*found, *marked), topics=tuple(t for t in request.topics if t not in names))
 
 

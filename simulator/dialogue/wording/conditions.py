@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from simulator.conditions import Condition
+from simulator.dialogue.events import Viewing
 from simulator.domain.fields import fields
 from simulator.domain.market import Market
 from simulator.domain.places import KINDS_OF_FIELD
@@ -83,6 +84,11 @@ class ConditionWords:
     def area(self, square_metres: float) -> str:
         unit = self.market.area_unit
         return self._say(unit, value=square_metres / SQUARE_FOOT if unit == "sqft" else round(square_metres, 1))
+
+    def when(self, viewing: Viewing) -> str:
+        """The day and the hour, as far as they are known."""
+        day = formats.day(viewing.date, self.language, weekday=True) if viewing.date else ""
+        return " ".join(filter(None, [day, printable(viewing.time)]))
 
     def plan(self, bedrooms: float, layout: str | None) -> str:
         if not bedrooms:

@@ -158,6 +158,8 @@ def _value(voice: Voice, home: Home, subject: str, found: object) -> str:
             return formats.listed(list(lines), language)
         case "area":
             area = home.area.name(language) if home.area else ""
+            if voice.listings.market.fictional and language == "ja":
+                return voice.say("fictional_address", area=area, block=str(home.address).split()[0])
             # An address in the other script comes after the area's name.
             is_readable = not area or (home.address and script_of(home.address) == language)
             return printable(

@@ -15,6 +15,7 @@ from simulator.speech.logs.opening import OpenLog, Options
 from simulator.speech.method import DIALS, METHODS, MethodName
 from simulator.speech.replay.steps import Step
 from simulator.tui.replay import choices, keys, sheets
+from simulator.tui.replay.picture_panel import PicturePanel
 from simulator.tui.replay.player import SPEEDS, Player, Source
 from simulator.tui.replay.prompt import Choice, Prompt
 from simulator.tui.replay.settings_panel import dials_of
@@ -45,6 +46,9 @@ class ReplayPane(Player):
         self._board.remove_class("-tuning", "-figures")
         self._name_keys()
         self._rescore()
+
+    async def on_picture_panel_followed(self, event: PicturePanel.Followed) -> None:
+        await self.run_action(event.action)
 
     def action_play(self) -> None:
         self.pause() if self.playing else self.play()

@@ -1,9 +1,11 @@
 """A box that shows a picture. What does not fit is counted on its last line, and can be scrolled to."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from textual import events
 from textual.content import Content
+from textual.message import Message
 from textual.widget import Widget
 
 from simulator.tui.labels import Labels
@@ -13,7 +15,16 @@ from simulator.tui.widgets.bars import clickable
 _ANY_HEIGHT = 99
 
 
+def link(content: Content, action: str) -> Content:
+    """Runs one of the pane's actions when it is clicked, wherever the focus is."""
+    return clickable(content, f"follow({action!r})")
+
+
 class PicturePanel(Widget):
+    @dataclass
+    class Followed(Message):
+        action: str
+
     auto_links = False
     _picture = Picture(Content(), lambda width, height: ())
     _say = Labels("replay", "en")
@@ -35,6 +46,9 @@ class PicturePanel(Widget):
     def is_cut(self) -> bool:
         return 0 < self.size.height < len(self._lines)
 
+    def action_follow(self, action: str) -> None:
+        self.post_message(self.Followed(action))
+
     def slide(self, by: int) -> None:
         self._top = min(max(self._top + by, 0), len(self._lines) - self.size.height + 1) if self.is_cut else 0
         self.refresh()
@@ -51,4 +65,4 @@ class PicturePanel(Widget):
             return Content("\n").join(lines)
         below = len(lines) - self._top - room
         more = self._say("more_below", count=below) if below > 0 else self._say("more_above", count=self._top)
-        return Content("\n").join([*lines[self._top :][:room], clickable(text(more, MARKED), "focused.details")])
+        return Content("\n").join([*lines[self._top :][:room], link(text(more, MARKED), "details")])

@@ -12,7 +12,7 @@ from simulator.speech.replay.browsing import Survey
 from simulator.speech.replay.scoring import SWEEP_STEPS
 from simulator.tui.labels import Labels
 from simulator.tui.replay.marks import CHOSEN, MARKED, MUTED, Picture, fit, right, text
-from simulator.tui.widgets.bars import clickable
+from simulator.tui.replay.picture_panel import link
 from simulator.tui.widgets.wrapping import wrap
 
 _BLOCKS = " ▁▂▃▄▅▆▇█"
@@ -56,7 +56,7 @@ class Tuning:
             _DIAL_CELLS - 6,
         )
         number = right(text(value if name == "window" else f"{value:.2f}", "bold" if held else ""), 5)
-        return clickable(label + number + text(changed, MARKED), f"focused.hold('{name}')")
+        return link(label + number + text(changed, MARKED), f"hold('{name}')")
 
     def _plot(self, width: int, height: int) -> Iterator[Content]:
         curve = list(self.survey.curve.values())

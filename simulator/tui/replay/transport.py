@@ -9,7 +9,7 @@ from simulator.speech.replay.browsing import Cursor, Survey
 from simulator.speech.replay.scoring import Tally
 from simulator.tui.labels import Labels
 from simulator.tui.replay.marks import BAD, CHOSEN, GOOD, MUTED, Picture, dotted, spread, text
-from simulator.tui.widgets.bars import clickable
+from simulator.tui.replay.picture_panel import link
 
 
 @dataclass(frozen=True)
@@ -34,16 +34,16 @@ class Transport:
             text(f"▶ {self.say('playing')}", f"bold {GOOD}") if self.playing else text(f"‖ {self.say('paused')}", MUTED)
         )
         methods = (
-            clickable(
+            link(
                 text(f" {name} ", f"bold reverse {CHOSEN}" if name == self.cursor.method.name else MUTED),
-                f"focused.method('{name}')",
+                f"method('{name}')",
             )
             for name in METHODS
         )
         parts = (
-            clickable(state, "focused.play") + " " + clickable(text(f"{self.speed:g}×", MUTED), "focused.speed"),
+            link(state, "play") + " " + link(text(f"{self.speed:g}×", MUTED), "speed"),
             Content().join(methods),
-            clickable(text(self.cursor.opened.log.name, "bold"), "focused.open"),
+            link(text(self.cursor.opened.log.name, "bold"), "open"),
         )
         return Content("  ").join(parts)
 
@@ -76,9 +76,9 @@ class Transport:
 
     def _timeline(self, width: int) -> Content:
         count = len(self.cursor)
-        place = clickable(
+        place = link(
             text(f"{self.index + 1:,}".rjust(len(f"{count:,}")), "bold") + text(f"/{count:,}", MUTED),
-            "focused.ask_place",
+            "ask_place",
         )
         if not self.survey.done and count > 1000:
             place = text(f"{self.say('scoring')} {len(self.survey.outcomes) / count:.0%}  ", MUTED) + place
@@ -97,5 +97,5 @@ class Transport:
                 mark = text("×", BAD)
             else:
                 mark = text("━", CHOSEN) if cell < here else text("─", "$foreground 30%")
-            marks.append(clickable(mark, f"focused.go_to({errors.get(cell, round(cell / scale))})"))
+            marks.append(link(mark, f"go_to({errors.get(cell, round(cell / scale))})"))
         return Content().join(marks) + " " + place

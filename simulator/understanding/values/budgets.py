@@ -19,6 +19,9 @@ _INCOME = re.compile(
     r"|手取|収|給|年金|年俸|仕送|稼"
 )
 
+#: Savings are where a loan starts, and no limit on the price.
+_SAVINGS = re.compile(r"\bsav(?:ed|ings)|\bdown\b|deposit|貯[金蓄]|頭金|自己資金")
+
 
 @dataclass(frozen=True)
 class BudgetReader:
@@ -41,7 +44,7 @@ class BudgetReader:
         bare, means = bare.but(op="<="), next((a for a in amounts if a.unit == "money" or a.period), None)
         if means and is_income:
             yield self._from_income(means, bare)
-        elif means and bare.field == "price" and not is_income and not means.period:
+        elif means and bare.field == "price" and not means.period and not _SAVINGS.search(evidence.clause):
             yield bare.but(value=plain(means.high), currency=self.market.currency_meant(means.currency))
         else:
             yield bare

@@ -25,6 +25,7 @@ from simulator.understanding.values.place_names import field_of_name, known_name
 _WALKING_METRES_A_MINUTE = 80
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
 
+_BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
 
@@ -81,10 +82,18 @@ class ValueReader:
     @cached_property
     def household(self) -> Household | None:
         """Who will live there, from all the evidence for the size of the home."""
-        marks = [mark for mark in self.marks if mark.field == "floor_plan" and mark.mode == "implicit"]
-        if not any(mark.value for mark in marks) and not (marks and any(m.field == "floor_area" for m in self.marks)):
-            return None
-        return self.rules.household.count("、".join(self._evidence(mark).words for mark in marks), self.chunk.customer)
+        marks = [mark for mark in self.marks if self.is_of_the_household(mark)]
+        words, count = [self._evidence(mark).words for mark in marks], self.rules.household.count
+        together = count("、".join(words), self.chunk.customer) if marks else None
+        # Where the model sees one bedroom throughout, a family that is named beside "alone" stays behind.
+        is_alone = all(mark.value == "1" for mark in marks) and Household(1, 1) in map(count, words)
+        return Household(1, 1) if is_alone and together and together.bedrooms > 1 else together
+
+    def is_of_the_household(self, mark: Mark) -> bool:
+        """People need floor area as well as bedrooms, where a study or a guest needs only a room."""
+        areas = [other.evidence[0] for other in self.marks if other.field == "floor_area"]
+        is_shared = any(span.start < own.end and own.start < span.end for span in areas for own in mark.evidence)
+        return mark.field == "floor_plan" and mark.mode == "implicit" and bool(mark.value or is_shared)
 
     def _evidence(self, mark: Mark) -> Evidence:
         return Evidence(mark, self.chunk, self.marks)
@@ -125,6 +134,9 @@ class ValueReader:
         yield from [bare.but(place=place) for place in places] or [bare]
 
     def _walk(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        if _BY_TRAIN.search(fold(evidence.words)):
+            yield from self._commute(evidence, bare.but(field="commute"))
+            return
         limit: Value = self.rules.defaults.get(bare.field)
         for found in [] if bare.implicit else evidence.quantities("minutes", "metres")[:1]:
             limit = math.ceil(found.high / _WALKING_METRES_A_MINUTE) if found.unit == "metres" else plain(found.high)
@@ -158,7 +170,9 @@ class ValueReader:
             yield from self._named(evidence, bare)
 
     def _floor_plan(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        if bare.implicit:
+        if bare.implicit and self.household and not self.is_of_the_household(evidence.mark):
+            yield bare
+        elif bare.implicit:
             # The model's guess serves where the words cannot be counted, if it too sees a household in them.
             guess = evidence.mark.value if any(mark.field == "floor_area" for mark in self.marks) else None
             if self.household or guess or evidence.mark.value != "1":

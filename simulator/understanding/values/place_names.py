@@ -12,9 +12,11 @@ from simulator.language.detection import script_of
 from simulator.language.text import JAPANESE
 from simulator.language.tokens import tokenize
 
-_CAPITALISED = re.compile(r"(?<![\w'’])(?!I\b)[A-Z][\w'’.-]+(?: (?:[A-Z][\w'’.-]+|de|del|la|upon|on(?= [A-Z])))*")
+_CAPITALISED = re.compile(
+    r"(?<![\w'’])(?!I\b|[A-Z]{4,}\b)[A-Z][\w'’.-]+(?: (?:[A-Z][\w'’.-]+|de|del|la|upon|on(?= [A-Z])))*"
+)
 _FILLERS = re.compile(
-    r"^(?:(?:somewhere|anywhere|close|next|near(?:by)?|in|at|on|to|by|around|along|the|not|but|except)\b\s*)+"
+    r"^(?:(?:somewhere|anywhere|same|similar|other|another|any|that|this|close|next|near(?:by)?|in|at|on|to|by|around|along|the|not|but|except)\b\s*)+"
     r"|(?:\s+(?:area|station|stn|please)|駅|の?(?:周辺|付近|近く|近辺|あたり|辺り|エリア|沿[線い]|方面|徒歩圏内?|以外))+$",
     re.IGNORECASE,
 )

@@ -114,10 +114,6 @@ def is_on_foot(text: str) -> bool:
     return bool(_ON_FOOT.search(fold(text))) and all(found.high <= _LONGEST_WALK for found in quantities(text))
 
 
-def names_a_fee(text: str) -> bool:
-    return bool(re.search(r"fee|charge|maintenance|管理費|共益費|積立", fold(text)))
-
-
 def has_pronoun(text: str) -> bool:
     return bool(_PRONOUN.search(fold(text)))
 

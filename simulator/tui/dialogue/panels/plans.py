@@ -49,7 +49,7 @@ def _plans(state: State, scene: Scene) -> Iterator[_Plan]:
     if state.chosen:
         yield _Plan("chosen", state.chosen)
     for viewing in state.viewings:
-        day = formats.day(viewing.date, say.language, weekday=True) if viewing.date else say("no_day")
+        day = scene.words.words.when(viewing) or say("no_day")
         yield _Plan("viewing", viewing.home, scene.words.joined([day, say("remote") * viewing.remote]))
     yield from (_Plan("kept", home) for home in state.shortlist if home not in (state.chosen, *viewed))
     yield from (_Plan("check", check.home, say("quote", words=printable(check.question))) for check in state.to_check)
