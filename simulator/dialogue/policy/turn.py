@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator, Sequence
 
-from rich.cells import cell_len
-
 from simulator.conditions import Condition
 from simulator.dialogue.acts import Act, Ask, Changed, Present, Remark
 from simulator.dialogue.draft import Draft, Ledger
@@ -55,8 +53,8 @@ _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
 #: These are answered before anything else.
 _FEELINGS = ("sorrow", "worry", "joy", "complaint", "foreign")
 _QUESTIONS = ("ask", "compare", "explain", "why", "check", "recommend", "more", "details", "advice", "afford")
-#: In cells of a terminal, where a Japanese letter, which says more, takes two.
-_SHORT_QUESTION = 26
+#: In bytes, of which a Japanese letter, which says more, takes three.
+_SHORT_QUESTION = 30
 #: These are answered only where the turn holds nothing else.
 _PLEASANTRIES = ("thanks", "greeting", "smalltalk")
 #: A reply to any other topic that says nothing of homes is taken as having no view on it.
@@ -126,7 +124,7 @@ def ask_again(ledger: Ledger, *opening: Act, with_example: bool = False) -> tupl
 def _is_a_figure_of_speech(request: Request) -> bool:
     """A few words with a question mark that no model took for a request, beside others that it did: "Does that help?"."""
     is_unread = request.act == "explain" and not (request.score or request.subjects)
-    return is_unread and cell_len(request.span.text.strip()) < _SHORT_QUESTION
+    return is_unread and len(request.span.text.strip().encode()) < _SHORT_QUESTION
 
 
 def _changes(ledger: Ledger) -> Iterator[Act]:
