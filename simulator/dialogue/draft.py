@@ -45,6 +45,8 @@ class Draft:
         self.should_present = self.should_rest = False
         #: Whether the customer is stopping, and whether they are still asking things, which makes no choice plain.
         self.should_sum_up = self.has_doubts = False
+        #: Whether they must ask someone before they can name a day.
+        self.is_undecided = False
 
     @property
     def state(self) -> State:

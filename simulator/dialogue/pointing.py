@@ -18,7 +18,7 @@ _LATELY = 12
 def meant(ledger: Ledger, pointers: Sequence[Pointer]) -> tuple[int, ...]:
     """The homes that the words single out, in the order that they are named."""
     # A number beside "both" or "any" says which of them.
-    exact = [pointer for pointer in pointers if pointer.several in (None, "others", "kept")]
+    exact = [pointer for pointer in pointers if pointer.several in (None, "others", "kept", "it")]
     homes = tuple(dict.fromkeys(home for pointer in exact or pointers for home in _singled_out(ledger, pointer)))
     if homes:
         ledger.candidates = [Candidate(str(home), 1.0, {"reference": 1.0}) for home in homes[:_SHOWN_CANDIDATES]]
@@ -76,6 +76,8 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
 
 def _several(ledger: Ledger, which: str) -> Sequence[int]:
     state, shown = ledger.state, on_show(ledger)
+    if which == "it":
+        return ledger.before.focus
     if which == "kept":
         return state.shortlist
     if which == "others":

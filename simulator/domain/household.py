@@ -49,7 +49,7 @@ class HouseholdRules(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         if others or partnered:
             # "We have two kids" is four people, though "we" is no part of the evidence.
             partnered = partnered or (
-                not re.search(f"{self.peers}|{self.ignored}", _plain(evidence))
+                not re.search(rf"{self.peers}|{self.ignored}|\b(?:me|myself) and\b", _plain(evidence))
                 and bool(re.search(self.partners, re.sub(self.ignored, "", normalise(utterance))))
             )
             return Household(1 + partnered + others, 1 + others)

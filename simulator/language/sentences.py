@@ -4,7 +4,7 @@ import re
 from itertools import pairwise
 
 _END = re.compile(r"[?？。!！]+\s*|(?<!\bno)(?<!\bref)\.+\s+", re.IGNORECASE)
-_QUESTION = re.compile(r"(?:[?？][!！]?|(?:す|ょう|せん)か。?)\s*$")
+_QUESTION = re.compile(r"(?:[?？][!！]?|(?:(?:す|ょう|せん)かね?|かな[あぁー]?|かしら|どうなの)。?)\s*$")
 
 _LEAD_IN = re.compile(
     r"^(?:(?:and|but|also|so|oh|ok)\b,?|あと、?|それと、?|けれど、|ですが、|でも、?|\s)+", re.IGNORECASE

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, ClassVar
 from urllib.parse import urlencode
@@ -16,9 +16,7 @@ from textual.screen import Screen
 
 from simulator.errors import UserError
 from simulator.language import Language
-from simulator.tui.dialogue import commands
 from simulator.tui.dialogue.pane import DialoguePane
-from simulator.tui.dialogue.sheets import help_sheet
 from simulator.tui.labels import Labels
 from simulator.tui.launch import Options
 from simulator.tui.themes import DARK, LIGHT
@@ -64,8 +62,17 @@ class SasshiApp(App[UserError | None]):
         self.replay: ReplayPane | None = None
         self._tabs, self._keys, self._body = TabBar(), KeyBar(), Container(pane, id="body")
         self._told_page = ""
-        #: What can be done on the Dialogue tab. The palette lists those that have a `command_` label.
-        self._commands: dict[str, Callable[[], object]] = {
+        self.register_theme(DARK)
+        self.register_theme(LIGHT)
+        self.theme = (LIGHT if options.visit.light else DARK).name
+
+    @cached_property
+    def _commands(self) -> dict[str, Callable[[], object]]:
+        """What can be done on the Dialogue tab, once it has loaded. The palette lists those with a `command_` label."""
+        from simulator.tui.dialogue import commands
+
+        pane = self.dialogue
+        return {
             "profile": partial(commands.pick_profile, pane),
             "map": partial(commands.open_map, pane),
             "side_by_side": pane.open_side_by_side,
@@ -75,16 +82,13 @@ class SasshiApp(App[UserError | None]):
             "query": partial(commands.open_query, pane),
             "undo": partial(pane.take_turn, lambda conversation: conversation.undo()),
             "restart": partial(commands.restart, pane),
-            "resume": partial(commands.pick_saved, pane, options),
+            "resume": partial(commands.pick_saved, pane, self.options),
             "export_html": partial(commands.export, pane, "html"),
             "export_markdown": partial(commands.export, pane, "markdown"),
             "export_handover": partial(commands.export, pane, "handover"),
             "step": partial(commands.step_customer, pane),
             "speed": pane.customer_bar.change_speed,
         }
-        self.register_theme(DARK)
-        self.register_theme(LIGHT)
-        self.theme = (LIGHT if options.visit.light else DARK).name
 
     @property
     def language(self) -> Language:
@@ -191,7 +195,7 @@ class SasshiApp(App[UserError | None]):
         ]
 
     def _action(self, name: str) -> str:
-        return f"do('{name}')" if name in self._commands else name
+        return name if hasattr(self, f"action_{name}") else f"do('{name}')"
 
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         is_uncovered, is_loaded = len(self.screen_stack) == 1, self.dialogue.sitting is not None
@@ -222,6 +226,8 @@ class SasshiApp(App[UserError | None]):
         self.dialogue.attempt(self._commands[command])
 
     def action_help(self) -> None:
+        from simulator.tui.dialogue.sheets import help_sheet
+
         self.push_screen(help_sheet(self.labels))
 
     async def action_tab(self, tab: str = "") -> None:
@@ -231,7 +237,9 @@ class SasshiApp(App[UserError | None]):
         self.dialogue.customer_bar.toggle()
 
     def action_language(self) -> None:
-        commands.switch_language(self.dialogue)
+        from simulator.tui.dialogue.commands import switch_language
+
+        switch_language(self.dialogue)
 
     def action_page(self, step: int) -> None:
         transcript = self.dialogue.transcript

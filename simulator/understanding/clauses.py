@@ -1,5 +1,6 @@
 """Tidying the model's clauses, so that each is a whole request and no question in the turn is left without one."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -39,6 +40,7 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
         else:
             clauses.append(clause)
     own = [mark for mark in marks if mark.evidence[0].speaker == "customer"]
+    clauses = [_from_its_start(chunk, clause, own, clauses) for clause in clauses]
     clauses = [_whole_if_a_fragment(chunk, clause, own, clauses) for clause in clauses]
     for mark in own:
         around = [clause.act for clause in clauses if inside(mark, clause.span)]
@@ -54,7 +56,7 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
     for start, end in sentence_spans(chunk.customer):
         sentence = chunk.span("customer", start, end)
         is_read = any(inside(m, sentence) for m in own) or any(
-            c.span.start < end and c.span.end > start + 1 for c in clauses
+            c.span.start < end and c.span.end > start + 1 and c.act != "worry" for c in clauses
         )
         if not is_read and is_question(sentence.text) and len(sentence.text.strip()) >= _SHORTEST_QUESTION:
             clauses.append(Clause("explain", sentence, 0))
@@ -70,6 +72,16 @@ def inside(mark: Mark, span: Span) -> bool:
 def sentence_of(chunk: Chunk, span: Span) -> Span:
     sentences = [(start, end) for start, end in sentence_spans(chunk.customer) if start < span.end and end > span.start]
     return chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else chunk.whole
+
+
+def _from_its_start(chunk: Chunk, clause: Clause, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Clause:
+    """A question that begins inside a phrase takes in the words before it, where nothing else has them."""
+    start = len(re.sub(r"[^,.;!?、。！？]*$", "", chunk.customer[: clause.span.start]))
+    before = chunk.span("customer", start, clause.span.start)
+    is_taken = any(inside(mark, before) for mark in marks) or any(start < c.span.end <= before.end for c in clauses)
+    if clause.act not in ("ask", "explain") or is_taken or not before.text.strip():
+        return clause
+    return replace(clause, span=chunk.span("customer", before.end - len(before.text.lstrip()), clause.span.end))
 
 
 def _whole_if_a_fragment(chunk: Chunk, clause: Clause, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Clause:

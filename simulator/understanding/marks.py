@@ -15,7 +15,7 @@ _RIVALS = ({"commute", "station_walk"}, {"rent", "price"})
 _COUNTED = ("building_age", "station_walk", "commute", "floor_plan", "floor_area")
 _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
 _LONGEST_GAP = 12
-_UNSURE, _SURE = 0.6, 0.85
+_UNSURE, _SURE = 0.75, 0.85
 
 
 def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
@@ -32,16 +32,22 @@ def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
 
 
 def _outranks(other: Mark, mark: Mark) -> bool:
-    are_rivals = {other.field, mark.field} in _RIVALS
+    if not (mark.mode == other.mode == "explicit" and other.score > mark.score):
+        return False
+    if mark.field == other.field:
+        return mark.score < _UNSURE and other.score >= _SURE and _clashes(mark, other)
     # A limit with no figure would get the usual one, which nobody asked for.
     is_a_guess = mark.field in _COUNTED and other.field not in _COUNTED and not quantities(mark.evidence[0].text)
-    is_within = mark.mode == other.mode == "explicit" and inside(mark, other.evidence[0])
-    is_stray = mark.score <= _UNSURE < _SURE <= other.score and not any(
-        q.unit for q in quantities(mark.evidence[0].text)
-    )
-    if is_stray and (other.field, other.mode) == (mark.field, mark.mode) and mark.field in (*_COUNTED, "rent", "price"):
-        return bool(quantities(mark.evidence[0].text)) and bool(quantities(other.evidence[0].text))
-    return (are_rivals or is_a_guess) and is_within and other.score > mark.score
+    return ({other.field, mark.field} in _RIVALS or is_a_guess) and inside(mark, other.evidence[0])
+
+
+def _clashes(mark: Mark, other: Mark) -> bool:
+    """Whether it denies the other, or sets a stray number beside the other's figure."""
+    if mark.value and mark.value == other.value:
+        return ("not" in mark.modifiers) != ("not" in other.modifiers)
+    own, theirs = quantities(mark.evidence[0].text), quantities(other.evidence[0].text)
+    is_stray = mark.field == "floor_plan" or not any(found.unit for found in own)
+    return bool(own and theirs) and is_stray and not mark.modifiers
 
 
 def _continues(chunk: Chunk, first: Mark, second: Mark) -> bool:

@@ -26,7 +26,7 @@ class Pointer(msgspec.Struct, frozen=True, omit_defaults=True):
     feature: str | None = None
     #: A field, and whether the most of it is meant or the least: "the cheapest".
     extreme: tuple[str, bool] | None = None
-    several: Literal["all", "both", "others", "kept"] | None = None
+    several: Literal["all", "both", "others", "kept", "it"] | None = None
     #: Whether the model passed over the words, so that they point only if a home goes by them.
     unmarked: bool = False
 

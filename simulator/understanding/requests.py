@@ -13,7 +13,7 @@ from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
-from simulator.understanding.values.asking import asks_how_far
+from simulator.understanding.values.asking import asks_how_far, says_which_pets
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import (
@@ -21,6 +21,7 @@ from simulator.understanding.values.references import (
     has_pronoun,
     is_a_quantity,
     is_reversed,
+    it_as_well,
     only_follows_on,
     plain_pointers,
     read_pointers,
@@ -83,6 +84,8 @@ class RequestReader:
         pointers = self._pointers(marks)
         if act in ABOUT_HOMES:
             pointers = (*self._pointers_in(span, marks), *self._unmarked_pointers(span, marks, numbers=act in _ON_ONE))
+        if act in ("view", "keep") and pointers and (it := it_as_well(span.text)):
+            pointers = (it, *pointers)
         request = Request(act, pointers, span=span, score=clause.score)
         if act == "view":
             return self._viewing(request, marks)
@@ -184,7 +187,7 @@ class RequestReader:
                 words,
                 self._values.named_value(mark),
                 next(iter(places), None),
-                "detail" in mark.modifiers or (mark.field == "surrounding_facilities" and asks_how_far(words)),
+                self._is_a_detail(mark),
                 wished,
             )
             key = mark.field, topic.value, topic.place, mark.field == OTHER and words
@@ -196,6 +199,11 @@ class RequestReader:
                 topic = replace(topic, detail=True) if topic.detail or is_further else first
             topics[key] = _with_terms(topic, span) if mark.field == "mortgage" else topic
         return tuple(topics.values())
+
+    def _is_a_detail(self, mark: Mark) -> bool:
+        around = self._values.clause_around(mark.evidence[0])
+        is_a_distance = mark.field == "surrounding_facilities" and asks_how_far(around)
+        return "detail" in mark.modifiers or is_a_distance or (mark.value == "pets" and says_which_pets(around))
 
     def _without(self, span: Span, marks: Sequence[Mark]) -> str:
         return span.without([words for mark in marks for words in mark.evidence])

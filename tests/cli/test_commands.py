@@ -101,6 +101,7 @@ def test_every_command_has_help(capsys, command):
             "from simulator import api; [api.interpret('犬', model=m) for m in ('neural', 'svm', 'rcnn')]",
             ["torch", "sklearn", "rich"],
         ),
+        ("import simulator.tui.app", ["simulator.listings", "simulator.dialogue", "rapidfuzz"]),
     ],
 )
 def test_start_up_imports_nothing_heavy(code, absent):

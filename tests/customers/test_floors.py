@@ -1,21 +1,13 @@
 """Floors under the simulation, a little below what the bundled model achieves. Raise them as the agent gets better."""
 
-import pytest
-
 from simulator.customers import batch
 from simulator.customers.profile import all_profiles
-from simulator.understanding.models.loading import model_folder
-from simulator.understanding.tagging import POINTER
-
-MODEL = "neural"
-KNOWS_POINTERS = f'"{POINTER}"' in (model_folder(MODEL) / "labels.json").read_text(encoding="utf-8")
 
 
-@pytest.mark.skipif(not KNOWS_POINTERS, reason="the bundled model predates requests about homes")
 def test_every_profile_in_both_languages_with_inference_and_without():
     appointments = batch.schedule(all_profiles(), None, 32, seed=0)
     inferring, baseline = (
-        batch.Figures.of(list(batch.run(appointments, batch.Agent(MODEL, inference=inference))))
+        batch.Figures.of(list(batch.run(appointments, batch.Agent("neural", inference=inference))))
         for inference in (True, False)
     )
     assert inferring.success >= 0.9

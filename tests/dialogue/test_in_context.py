@@ -56,9 +56,9 @@ def test_a_question_on_their_own_viewing_gets_it_read_back(play):
     assert isinstance(summary, acts.Summary) and len(summary.viewings) == 1
 
 
-def test_booking_is_not_stopping_and_loosens_nothing(play):
+def test_booking_is_not_stopping_and_moves_no_limit(play):
     turn = (
-        "{think: I'll ask my wife}, forget [[the rent|-rent]], {view: book [[the 2|@]] [[on Friday|!available_date]]}"
+        "{think: I'll ask my wife}. It's [[a bit dear|<rent]]. {view: book [[the 2|@]] [[on Friday|!available_date]]}"
     )
     conversation = play(*LISTED, turn)
     assert [v.home for v in conversation.state.viewings] == [conversation.state.presented[1]]
@@ -199,3 +199,40 @@ def test_a_home_is_known_by_its_rent_or_booked_by_its_name_though_the_model_mark
     go_on(conversation, scripted, f"{station(conversation, 3)} sat 10am")
     assert conversation.state.shortlist == (second, third)
     assert [(viewing.home, viewing.time) for viewing in conversation.state.viewings] == [(third, "10am")]
+
+
+def test_the_rest_of_a_proposal_can_be_agreed_to(play):
+    told = "I [[have a cat|~rental_conditions=pets]] and [[drive|~parking=car]]"
+    conversation = play(told, ("No [[parking|-parking=car]]. Rest is right", "answer=no"))
+    assert searched(conversation) == {("rental_conditions", "pets", None)}
+
+
+def test_an_offer_that_is_named_to_be_refused_is_not_taken(play, scripted):
+    conversation = play("[[in Nakano|!area]], [[under 20k|!rent]]")
+    [(_, offered)] = conversation.state.question.changes
+    conversation.say(scripted.teach(f"no, [[{offered.value}|!rent]] is too much", "answer=no"))
+    assert ("rent", 20_000, None) in searched(conversation)
+
+
+def test_the_size_of_a_pet_goes_to_the_staff(play):
+    wish = play("it must [[allow large dogs|!rental_conditions=pets]]")
+    asked = play(
+        "[[pets|!rental_conditions=pets]]", *LISTED, "{ask: [[a 30 kg dog|?rental_conditions=pets]] at [[1|@]]?}"
+    )
+    assert [len(conversation.state.to_check) for conversation in (wish, asked)] == [1, 1]
+
+
+@pytest.mark.parametrize(("goal", "said"), [("Shinjuku", "without a change"), ("Asakusa", "change trains")])
+def test_whether_a_train_is_direct(play, goal, said):
+    turns = "[[near Mitaka station|!nearest_station]]", *LISTED
+    assert said in play(*turns, f"{{ask: [[a direct train to {goal}|?commute]] from [[1|@]]?}}").turns[-1].reply
+
+
+def test_it_and_another_are_both_booked(play):
+    conversation = play(*LISTED, "{details: [[1|@]]}", "{view: may I see it, and [[the second one|@]] too?}")
+    assert tuple(viewing.home for viewing in conversation.state.viewings) == conversation.state.presented[:2]
+
+
+def test_one_who_cannot_take_a_train_is_offered_nearness(play):
+    [item] = play("I [[bake in Ebisu|~commute]] from 4am, so no trains").state.question.conditions
+    assert (item.field, item.value) == ("distance_to_place", "Ebisu")

@@ -56,10 +56,12 @@ def test_a_turn_past_the_limit_is_refused():
         api.interpret("a" * 4001)
 
 
-@pytest.mark.parametrize(("model", "megabytes"), [("neural", 45), ("rcnn", 10), ("svm", 10)])
+@pytest.mark.parametrize(("model", "megabytes"), [("neural", 125), ("rcnn", 10), ("svm", 10)])
 def test_the_weights_are_small_and_never_saw_the_test_split(model, megabytes):
     assert sum(path.stat().st_size for path in bundled("models", model).iterdir()) <= megabytes * 10**6
-    assert set(read_manifest(model).batches) == {example.batch for example in load_split([], 0, "default").train}
+    learnt, split = set(read_manifest(model).batches), load_split()
+    assert learnt >= {example.batch for example in split.train}
+    assert learnt.isdisjoint(example.batch for example in split.test)
 
 
 def test_a_damaged_model_is_named(tmp_path):

@@ -72,6 +72,8 @@ def view(draft: Draft, request: Request) -> None:
     if day or asked_day or time:
         draft.question = None if draft.question and draft.question.question.kind == "day" else draft.question
         draft.do(Remark("staff_confirm"))
+    elif draft.is_undecided:
+        draft.do(Remark("day_later"))
     else:
         ask_or_defer(draft, Question("day", homes=homes, raised=state.turn), request)
 

@@ -14,11 +14,16 @@ from simulator.dialogue.policy.targets import targets
 from simulator.dialogue.tracker.conditions import propose
 from simulator.domain.fields import fields
 from simulator.domain.knowledge import find_subjects
-from simulator.domain.places import PLACE_KINDS
+from simulator.domain.places import KINDS_OF_FIELD, PLACE_KINDS
 from simulator.language.sentences import part_holding
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
-from simulator.understanding.values.asking import asks_for_a_meaning, asks_only_how_much, names_a_fee
+from simulator.understanding.values.asking import (
+    asks_for_a_direct_train,
+    asks_for_a_meaning,
+    asks_only_how_much,
+    names_a_fee,
+)
 
 
 def describe(draft: Draft, request: Request) -> None:
@@ -93,6 +98,12 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
         said = [(act.homes, _answered_alike(act.topic)) for act in draft.acts if isinstance(act, Answer)]
         if not is_beside_the_point and (homes, _answered_alike(topic)) not in said:
             draft.do(Answer(homes, topic, stated))
+        if (
+            subject_of(topic) == "commute"
+            and asks_for_a_direct_train(question)
+            and _tell_of_trains(draft, stated, topic)
+        ):
+            unanswered = tuple(home for home in homes if home not in stated)
         if unanswered:
             draft.record(*(ToCheck(home, question.strip() or topic.words) for home in unanswered))
             draft.do(WillCheck(unanswered, topic, part_holding(question, topic.words)))
@@ -122,6 +133,21 @@ def check(draft: Draft, request: Request) -> None:
     draft.record(*(ToCheck(home, request.span.text.strip()) for home in homes or [None]))
     if not any(isinstance(act, WillCheck) for act in draft.acts):
         draft.do(Remark("passed_on"))
+
+
+def _tell_of_trains(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
+    """Whether the lines are known."""
+    listings, told = draft.listings, []
+    for name in destinations(draft.state, topic):
+        place = listings.market.places.named(name, KINDS_OF_FIELD["commute"])
+        for home in homes:
+            lines = listings.geography.direct_lines(listings.home(home), place) if place else None
+            if lines is None:
+                return False
+            line = lines[0].name(draft.state.language) if lines else ""
+            told.append(Remark("direct" if lines else "not_direct", line, homes=(home,), places=(name,)))
+    draft.do(*told)
+    return True
 
 
 def _for_a_sale(topic: Topic, earlier: Sequence[Topic]) -> Topic:

@@ -78,6 +78,7 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
     requests = requests_made(draft, tracked)
     if any(request.act == "view" for request in requests):
         # One who books a viewing is not stopping.
+        draft.is_undecided = any(request.act == "think" for request in requests)
         requests = [request for request in requests if request.act != "think"]
     if len(tracked.moves) > 1:
         requests = [request for request in requests if not _is_a_figure_of_speech(request)]

@@ -1,5 +1,6 @@
 """Binding numbers, places and dates that stand alone to what is under discussion."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -16,6 +17,7 @@ from simulator.domain.household import implications
 from simulator.domain.knowledge import find_subjects
 from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want
 from simulator.understanding.tagging import NUMBER, Chunk
+from simulator.understanding.values.asking import agrees_to_the_rest
 
 _LARGEST_COUNT = 12
 _LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
@@ -38,6 +40,14 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
+    if state.question and any(isinstance(move, Reply) and not move.yes for move in moves):
+        # "No, 200 is too much" names the offer in order to refuse it.
+        offered = {(new.field, new.value) for _, new in state.question.changes if new}
+        moves = [
+            m for m in moves if not (isinstance(m, Want) and (m.conditions[0].field, m.conditions[0].value) in offered)
+        ]
+    if state.question and state.question.kind == "proposal" and agrees_to_the_rest(ledger.utterance):
+        moves.append(Point((Pointer("", several="others"),), span=Chunk("", ledger.utterance).whole))
     moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move)]
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)
@@ -75,6 +85,12 @@ def _bind(state: State, move: Move) -> Iterator[Move]:
             yield _figure(state, move) or move
         case Shift() if _has_no_start(state, move) and (latest := _latest_figure(state)):
             yield replace(move, field=latest.field)
+        case Shift() if (
+            move.field == "station_walk"
+            and _only_commute_is_proposed(state)
+            and not re.search("station|駅", move.span.text)
+        ):
+            yield replace(move, field="commute")
         case Want() if question and question.topic in ("workplace", "work") and _names_a_place(move.conditions[0]):
             yield from (_workplace(move, str(condition.value)) for condition in move.conditions)
         case Want() if question and question.topic == "near" and _names_a_place(move.conditions[0]):
@@ -151,11 +167,16 @@ def _latest_figure(state: State) -> Condition | None:
 
 def _is_the_commute(state: State, want: Want) -> bool:
     """Minutes in reply to a proposed commute are that commute's, when they are more than anyone walks to a station."""
-    said, proposed = want.conditions[0], [item.field for item in state.question.conditions] if state.question else []
+    said = want.conditions[0]
     is_long = (
         said.field == "station_walk" and not said.place and isinstance(said.value, int) and said.value >= _LONG_WALK
     )
-    return is_long and "commute" in proposed and "station_walk" not in proposed
+    return is_long and _only_commute_is_proposed(state)
+
+
+def _only_commute_is_proposed(state: State) -> bool:
+    proposed = [item.field for item in state.question.conditions] if state.question else []
+    return "commute" in proposed and "station_walk" not in proposed
 
 
 def _names_a_place(condition: Condition) -> bool:

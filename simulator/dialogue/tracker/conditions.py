@@ -10,12 +10,15 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
 from simulator.domain.fields import fields
-from simulator.understanding.moves import Drop, Locate, Move, Request, Shift, Tell, Unsearchable, Want
+from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
+from simulator.understanding.values.asking import says_which_pets
 from simulator.understanding.values.references import is_on_foot
 
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
 _SURE = 0.6
 _MAYBE_A_DROP = 0.1
+#: Letters after a figure's words that may still say how the journey is made.
+_NEXT_WORD = 5
 
 
 def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
@@ -49,9 +52,6 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
             ]
         elif known:
             ledger.notices.append(Remark("known", conditions=known))
-            if ledger.before.presented and not any(isinstance(other, Request) for other in turn) and _is_finer(move):
-                ledger.record(ToCheck(None, move.span.text))
-                ledger.notices.append(Remark("finer", move.span.text))
     else:
         hold(ledger, entries, "stated")
         if unsearchable := tuple(c for c in wanted if c.is_complete and not ledger.listings.can_search(c)):
@@ -123,6 +123,17 @@ def pass_on(ledger: Ledger, move: Unsearchable | Want) -> None:
     ledger.notices.append(Remark("cannot_search", move.span.text))
 
 
+def note_which_pets(ledger: Ledger, moves: Sequence[Move]) -> None:
+    """A wish for large or many pets asks more than a listing says, and so does telling of one again once homes are shown."""
+    is_known = bool(ledger.before.presented and ledger.before.facts_of("pet"))
+    for move in moves:
+        is_a_wish = isinstance(move, Want) and move.conditions[0].value == "pets"
+        is_again = isinstance(move, Tell) and move.fact.kind == "pet" and is_known
+        if (is_a_wish or is_again) and says_which_pets(move.span.text):
+            ledger.record(ToCheck(None, move.span.text))
+            ledger.notices.append(Remark("which_pets"))
+
+
 def drop_foreign_budgets(ledger: Ledger) -> None:
     """A budget in another currency than the listings' would filter nothing."""
     for entry in ledger.state.entries:
@@ -157,11 +168,6 @@ def can_use(ledger: Ledger, condition: Condition) -> bool:
     return False
 
 
-def _is_finer(move: Want) -> bool:
-    """Listings say that pets or instruments are allowed, and never which."""
-    return move.conditions[0].value in ("pets", "instruments")
-
-
 def _is_a_feature(condition: Condition) -> bool:
     return fields()[condition.field].kind == "feature"
 
@@ -177,7 +183,9 @@ def _walks_elsewhere(old: Condition, entries: Sequence[Noted]) -> bool:
 def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[Move]) -> list[Condition]:
     """A condition is often given in halves: the workplace in one breath and the minutes in another."""
     known = [c for c in ledger.state.conditions if c.field == condition.field]
-    if condition.field == "commute" and is_on_foot(move.span.text):
+    if condition.field == "commute" and is_on_foot(
+        ledger.utterance[move.span.start : move.span.end + _NEXT_WORD] or move.span.text
+    ):
         places = [condition.place] if condition.place else _workplaces(ledger, move, turn)
         if near := [condition.but(field="distance_to_place", op="=", value=place, place=None) for place in places]:
             return near
@@ -206,7 +214,9 @@ def _workplaces(ledger: Ledger, move: Want, turn: Sequence[Move]) -> list[str]:
     asked = [c.place for c in ledger.before.question.conditions if c.place] if ledger.before.question else []
     held = [c.place for c in ledger.state.conditions if c.field == "commute"]
     known = [fact.place for fact in ledger.state.facts_of("workplace")]
-    return list(dict.fromkeys(filter(None, [other.fact.place for other in told] or asked or held + known)))
+    hinted = [c for other in turn if isinstance(other, Tell) for c in other.implied]
+    visited = [str(c.value) for c in hinted if c.field == "distance_to_place" and c.value]
+    return list(dict.fromkeys(filter(None, [other.fact.place for other in told] or visited or asked or held + known)))
 
 
 def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> list[Condition]:

@@ -40,6 +40,7 @@ def track(ledger: Ledger, said: Sequence[Move], *, inference: bool = True) -> Tr
     if "restart" in acts and acts["restart"].score >= PLAIN:
         ledger.record(Restarted())
     answered = open_question.settle(ledger, moves)
+    conditions.note_which_pets(ledger, moves)
     moves = [move for move in moves if not open_question.is_verdict(ledger.before, move)]
     for move in moves:
         if isinstance(move, Withdraw):

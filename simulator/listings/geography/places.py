@@ -78,6 +78,12 @@ class Geography:
         alike: list[Place] = [] if place.kind == "line" else self._profiles(place.kind).like(place)
         return alike[:_SUGGESTIONS]
 
+    def direct_lines(self, home: Home, place: Place) -> list[Place] | None:
+        """The lines from one of its stations to the place. None where the lines of either are not known."""
+        there = self._railway.lines(self._station(place))
+        here = [line for access in home.access for line in self._railway.lines(access.station)]
+        return [line for line in here if line in there] if here and there else None
+
     def kilometres(self, home: Home, place: Place) -> float | None:
         """In a straight line."""
         distance = distance_from(place)

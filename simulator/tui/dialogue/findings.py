@@ -1,19 +1,17 @@
 """The panels beside the transcript, in one column or two. They share the height by need."""
 
-from collections.abc import Hashable, Iterable
-from typing import TypeVar
+from __future__ import annotations
 
-from textual.app import ComposeResult
+from collections.abc import Hashable, Iterable
+from typing import TYPE_CHECKING, TypeVar
+
 from textual.geometry import Region
 from textual.widget import Widget
 
-from simulator.tui.dialogue.panels.about import AboutPanel
-from simulator.tui.dialogue.panels.homes import HomesPanel
-from simulator.tui.dialogue.panels.map import MapPanel
-from simulator.tui.dialogue.panels.plans import PlansPanel
-from simulator.tui.dialogue.panels.turn import TurnPanel
-from simulator.tui.dialogue.scene import Scene
 from simulator.tui.widgets.panel import BORDER, SidePanel
+
+if TYPE_CHECKING:
+    from simulator.tui.dialogue.scene import Scene
 
 _TWO_COLUMNS, _PADDED = 76, 40
 _ALL = 1000
@@ -31,24 +29,33 @@ def share(height: int, claims: Iterable[tuple[_Key, int, int]]) -> dict[_Key, in
 
 
 class Findings(Widget):
-    def __init__(self) -> None:
-        super().__init__()
+    _panels: tuple[SidePanel, ...] = ()
+
+    def _furnish(self) -> None:
+        """The panels import the engine, which the first frame does not wait for."""
+        from simulator.tui.dialogue.panels.about import AboutPanel
+        from simulator.tui.dialogue.panels.homes import HomesPanel
+        from simulator.tui.dialogue.panels.map import MapPanel
+        from simulator.tui.dialogue.panels.plans import PlansPanel
+        from simulator.tui.dialogue.panels.turn import TurnPanel
+
         self.about, self.turn, self.plans = AboutPanel(), TurnPanel(), PlansPanel()
         self.map, self.homes = MapPanel(), HomesPanel()
         self._panels = (self.about, self.turn, self.plans, self.map, self.homes)
-
-    def compose(self) -> ComposeResult:
         for panel in self._panels:
             panel.display = False
-            yield panel
+        self.mount_all(self._panels)
 
     def show(self, scene: Scene) -> None:
-        for panel in self._panels:
+        if not self._panels:
+            self._furnish()
+        for panel in (self.about, self.turn, self.plans, self.map, self.homes):
             panel.show(scene)
         self._share_out()
 
     def on_resize(self) -> None:
-        self._share_out()
+        if self._panels:
+            self._share_out()
 
     def _share_out(self) -> None:
         whole = self.size.region

@@ -1,4 +1,7 @@
-"""The Dialogue tab: it passes text to the conversation, and shows what comes back."""
+"""The Dialogue tab: it passes text to the conversation, and shows what comes back.
+
+It is painted before the engine has loaded, so whatever imports the engine is imported where it is used.
+"""
 
 from __future__ import annotations
 
@@ -14,17 +17,11 @@ from textual.content import Content
 from textual.message import Message
 from textual.widgets import Input, OptionList
 
-from simulator.dialogue.turn import Turn
-from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.errors import UserError
 from simulator.language import Language
 from simulator.tui.dialogue.composer import Composer
 from simulator.tui.dialogue.customer_bar import CustomerBar
 from simulator.tui.dialogue.findings import Findings
-from simulator.tui.dialogue.home_sheets import home_requests, home_sheet, side_by_side
-from simulator.tui.dialogue.panels.about import AboutPanel
-from simulator.tui.dialogue.panels.homes import HomeOpened
-from simulator.tui.dialogue.scene import Scene
 from simulator.tui.dialogue.transcript import Transcript
 from simulator.tui.labels import Labels
 from simulator.tui.widgets.sheets import Overlay
@@ -34,7 +31,11 @@ from simulator.understanding.tagging import LONGEST_TURN
 if TYPE_CHECKING:
     from simulator.customers.profile import Profile
     from simulator.dialogue.conversation import Conversation
+    from simulator.dialogue.turn import Turn
     from simulator.saving.saved_conversation import SavedConversation
+    from simulator.tui.dialogue.panels.about import AboutPanel
+    from simulator.tui.dialogue.panels.homes import HomeOpened
+    from simulator.tui.dialogue.scene import Scene
 
 _PREVIEW_DELAY = 0.12
 _SAVE_ERRORS = {errno.ENOSPC: "disk_full", errno.EACCES: "not_allowed", errno.EROFS: "not_allowed"}
@@ -73,16 +74,22 @@ class DialoguePane(Horizontal):
 
     @property
     def painter(self) -> Painter:
+        from simulator.dialogue.wording.conditions import ConditionWords
+
         return Painter(ConditionWords(self.conversation.listings.market, self.language), self.app.current_theme.dark)
 
     @property
     def scene(self) -> Scene:
         """The conversation as it stood after the selected turn."""
+        from simulator.tui.dialogue.scene import Scene
+
         return Scene(self.conversation, self.transcript.selected, self.painter)
 
     @property
     def own_turns(self) -> list[Turn]:
         """What is saved and exported. A scripted opening counts as one greeting, which sets the scene."""
+        from simulator.dialogue.turn import Turn
+
         turns = self.conversation.turns
         if self.opening == 1:
             return turns
@@ -147,6 +154,8 @@ class DialoguePane(Horizontal):
 
     def open_home(self, home: int) -> None:
         """The agent hears of it, so that "this one" then means it."""
+        from simulator.tui.dialogue.home_sheets import home_requests, home_sheet
+
         if self.conversation.state.focus != (home,):
             self.take_turn(lambda conversation: conversation.open_home(home))
         self.show()
@@ -156,6 +165,8 @@ class DialoguePane(Horizontal):
         self.ask(home_sheet(listing, scene), lambda index: self.take_turn(lambda c: c.request(acts[index], home)))
 
     def open_side_by_side(self) -> None:
+        from simulator.tui.dialogue.home_sheets import side_by_side
+
         homes = self.scene.rivals
         if len(homes) < 2:
             raise UserError(self.labels("too_few_homes"))
@@ -230,13 +241,11 @@ class DialoguePane(Horizontal):
     def _take_customers_turn(self) -> None:
         self.let_customer_speak()
 
-    @on(HomeOpened)
-    def _open_picked_home(self, event: HomeOpened) -> None:
+    def on_home_opened(self, event: HomeOpened) -> None:
         if self.screen is self.app.screen:
             self.attempt(partial(self.open_home, event.home))
 
-    @on(AboutPanel.Removed)
-    def _remove(self, event: AboutPanel.Removed) -> None:
+    def on_about_panel_removed(self, event: AboutPanel.Removed) -> None:
         if (entry := self.conversation.state.entry(event.condition)) and entry.status != "rejected":
             self.take_turn(lambda conversation: conversation.remove(entry.condition))
         self.composer.focus()

@@ -1,9 +1,11 @@
 """The conversation so far. Only visible lines are drawn, so turn 500 is as quick as turn 1."""
 
+from __future__ import annotations
+
 from bisect import bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from textual import events
 from textual.binding import Binding, BindingType
@@ -15,10 +17,12 @@ from textual.scroll_view import ScrollView
 from textual.strip import Strip
 from textual.visual import Visual
 
-from simulator.dialogue.turn import Turn
 from simulator.language.text import printable
 from simulator.tui.widgets.styles import Painter
 from simulator.tui.widgets.wrapping import hanging
+
+if TYPE_CHECKING:
+    from simulator.dialogue.turn import Turn
 
 _LABEL_WIDTH = 7
 

@@ -1,15 +1,20 @@
 """Fields and evidence as styled text. Everything from a user goes through `Content`, so it is never read as markup."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
 from textual.content import Content
 
 from simulator.conditions import Condition, Speaker
-from simulator.dialogue.wording.conditions import ConditionWords
 from simulator.domain.highlight import colour_of, stretches
 from simulator.language.text import printable
 from simulator.tui.labels import Labels
+
+if TYPE_CHECKING:
+    from simulator.dialogue.wording.conditions import ConditionWords
 
 MUTED = "$foreground 60%"
 #: The number of a home, in the list and on the map.

@@ -1,7 +1,7 @@
 """From the encoder's logits to marks, clauses and an answer."""
 
-from collections.abc import Iterator, Sequence
-from itertools import groupby
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby, repeat
 from typing import Any, get_args
 
 import msgspec
@@ -33,8 +33,11 @@ _NO_ANSWER, _CLEAR_ANSWER = 0.8, 0.7
 # Shares of a field's highest score, for a token to be evidence and for a stretch's best token; chosen on held-out chunks.
 # A fact of life is a whole phrase, whose edges score low, where two wishes may be only a word apart.
 _LIKELY_IN_A_HINT, _LIKELY, _SURE = 0.03, 0.3, 0.5
-#: What a change of act costs between two tokens, in log probability.
-_SWITCH = 2.5
+#: What a change of label costs between two tokens, in log probability. An act seldom changes inside a phrase.
+_SWITCH, _ACT_SWITCH = 2.5, 5.0
+_ACT_SWITCH_AFTER = {**dict.fromkeys(".!?。！？", 0.5), **dict.fromkeys(",、;", 2.0)}
+#: Added to an act's logit. Showing homes unasked costs little, where not showing them ignores the customer.
+_LEANINGS: dict[Act | None, float] = {"show": 1.2}
 #: What these modifiers must pass. Training weighs them up, and a wrong one is worse than none.
 _MODIFIER_LOGITS = {"detail": 1.2, "nice": 0.5}
 
@@ -62,6 +65,7 @@ class Labels(msgspec.Struct, frozen=True, omit_defaults=True):
 class Decoder:
     def __init__(self, labels: Labels) -> None:
         self._labels = labels
+        self._leanings = np.array([_LEANINGS.get(act, 0) for act in labels.token_acts], np.float32)
         self._fields = {topic: column for column, topic in enumerate(labels.topics) if "=" not in topic}
         self._values: dict[str, dict[str, int]] = {field: {} for field in self._fields}
         for column, topic in enumerate(labels.topics):
@@ -135,8 +139,10 @@ class Decoder:
 
     def _clauses(self, chunk: Chunk, pieces: list[Piece], logits: Floats) -> Iterator[Clause]:
         rows = [row for row, piece in enumerate(pieces) if piece.speaker == "customer"]
-        chances = _softmax(logits[rows])
-        for column, run in groupby(enumerate(_likeliest_path(np.log(chances + 1e-9))), key=lambda step: step[1]):
+        chances = _softmax(logits[rows] + self._leanings)
+        before = [chunk.customer[: pieces[row].start].rstrip()[-1:] for row in rows]
+        path = _likeliest_path(np.log(chances + 1e-9), [_ACT_SWITCH_AFTER.get(mark, _ACT_SWITCH) for mark in before])
+        for column, run in groupby(enumerate(path), key=lambda step: step[1]):
             steps = [step for step, _ in run]
             span = chunk.span("customer", pieces[rows[steps[0]]].start, pieces[rows[steps[-1]]].end)
             if (act := self._labels.token_acts[column]) and span.text.strip():
@@ -164,18 +170,18 @@ def _runs(scores: Floats, likely: float) -> list[slice]:
 def _by_mode(run: slice, scores: Floats, modes: Floats) -> Iterator[slice]:
     """One field may be dropped and asked for in one stretch: "20 not 40"."""
     start = run.start
-    for _, steps in groupby(_likeliest_path(np.log(_softmax(modes[run]) + 1e-9) * scores[run, None])):
+    for _, steps in groupby(_likeliest_path(np.log(_softmax(modes[run]) + 1e-9) * scores[run, None], repeat(_SWITCH))):
         end = start + len(list(steps))
         if scores[start:end].max() >= _FIELD_THRESHOLD:
             yield slice(start, end)
         start = end
 
 
-def _likeliest_path(log_chances: Floats) -> list[int]:
-    """A column for each row, by Viterbi's algorithm, where every change of column costs the same."""
+def _likeliest_path(log_chances: Floats, costs: Iterable[float]) -> list[int]:
+    """A column for each row, by Viterbi's algorithm, given what a change of column costs at each row."""
     totals, came_from = np.zeros(log_chances.shape[1]), []
-    for row in log_chances:
-        switched = totals.max() - _SWITCH
+    for row, cost in zip(log_chances, costs, strict=False):
+        switched = totals.max() - cost
         came_from.append(np.where(totals >= switched, np.arange(len(totals)), totals.argmax()))
         totals = np.maximum(totals, switched) + row
     path = [int(totals.argmax())]

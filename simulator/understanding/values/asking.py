@@ -1,4 +1,4 @@
-"""What the form of a question says of the answer that it wants."""
+"""What the wording of a question or a reply says beyond its field."""
 
 import re
 
@@ -6,7 +6,7 @@ from simulator.language.text import fold
 
 
 def asks_how_far(text: str) -> bool:
-    return bool(re.search(r"how (?:far|long|close|near|many min)|distance|距離|何分|ど[のれ][くぐ]らい", fold(text)))
+    return bool(re.search(r"how (?:far|long|close|near)|minutes|distance|距離|何分|ど[のれ][くぐ]らい", fold(text)))
 
 
 def asks_for_a_meaning(text: str) -> bool:
@@ -18,6 +18,28 @@ def asks_for_a_meaning(text: str) -> bool:
 
 def asks_only_how_much(text: str) -> bool:
     return bool(re.fullmatch(r"how much(?: is| for)?|お?いくら(?:ですか)?", fold(text).strip()))
+
+
+def asks_for_a_direct_train(text: str) -> bool:
+    return bool(re.search(r"\bdirect|transfer|chang\w+ (?:train|line)|乗り?換|[1一]本|直通", fold(text)))
+
+
+def says_which_pets(text: str) -> bool:
+    """Listings say that pets are allowed, and never how large or how many."""
+    return bool(
+        re.search(
+            r"\b(?:larg|big|size|limit|weigh|both|two|three)|\d ?(?:kg|lb|pound|キロ|匹|頭)|[大中]型|多頭", fold(text)
+        )
+    )
+
+
+def agrees_to_the_rest(text: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:rest|others?|everything else)(?: is| are|'s)? (?:all )?(?:right|fine|ok|good|correct)|(?:他|ほか|それ以外|あと)は(?:ok|大丈夫|合って|その[通と])",
+            fold(text),
+        )
+    )
 
 
 def names_a_fee(text: str) -> bool:

@@ -25,6 +25,7 @@ from simulator.understanding.values.place_names import field_of_name, known_name
 _WALKING_METRES_A_MINUTE = 80
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
 
+_NO_TRAINS = re.compile(r"no trains|before the (?:first )?trains?|電車[をは]?使[わえ]|電車が?(?:ない|動いて)|始発前")
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
@@ -46,7 +47,10 @@ class ValueReader:
         if "nice" in mark.modifiers and not bare.implicit:
             bare = bare.but(strength="nice")
         found = list(_READERS.get(mark.field, ValueReader._named)(self, evidence, bare))
-        if "not" in mark.modifiers and not bare.implicit and mark.value not in self.rules.remedies:
+        is_denied = "not" in mark.modifiers or (
+            mark.field == "floor_plan" and re.match(r"not (?:a|one|\d)\b", fold(evidence.words))
+        )
+        if is_denied and not bare.implicit and mark.value not in self.rules.remedies:
             return [condition.but(op="!=") if condition.op == "=" else condition for condition in found]
         return found
 
@@ -127,7 +131,12 @@ class ValueReader:
             if not bare.implicit or (found.unit and found.bound == "<=")
         ]
         bare = bare.but(op="<=", value=plain(minutes[0].high) if minutes else self.rules.defaults.get("commute"))
-        places = self.any_places_in(evidence.words)
+        wished = [span for mark in self.marks if mark.field == "area" and bare.implicit for span in mark.evidence]
+        places = self.any_places_in(" ".join(span.without(wished) for span in evidence.mark.evidence))
+        places = places or self.any_places_in(evidence.words)
+        if bare.implicit and places and _NO_TRAINS.search(fold(self.chunk.customer)):
+            yield from (bare.but(field="distance_to_place", op="=", value=place) for place in places)
+            return
         if minutes and not places and not bare.implicit:
             # "Nishi-Kasai should be within 15 minutes": the place is in the same breath, with a mark of its own.
             places = [*self._named_beside(evidence.mark)][:1]
@@ -162,6 +171,10 @@ class ValueReader:
     def _bathroom(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         value = evidence.mark.value
         counts = [count for count in evidence.quantities("bathrooms") if count.high < 10 and (count.unit or not value)]
+        # "A bathroom big enough" counts nothing.
+        counts = [
+            count for count in counts if count.high != 1 or re.search(r"1|\bone\b|single|一|ひと", fold(evidence.words))
+        ]
         if counts and not bare.implicit:
             yield bare.but(op=counts[0].bound or "=", value=plain(counts[0].low))
         elif value and value.isdigit():

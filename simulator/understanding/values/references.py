@@ -114,6 +114,14 @@ def is_on_foot(text: str) -> bool:
     return bool(_ON_FOOT.search(fold(text))) and all(found.high <= _LONGEST_WALK for found in quantities(text))
 
 
+def it_as_well(text: str) -> Pointer | None:
+    """The home in view, where it is named beside another: "see it, and the second one too"."""
+    found = re.search(
+        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|(?:これ|ここ|それ|そこ)と", fold(text)
+    )
+    return Pointer(found[0], several="it") if found else None
+
+
 def has_pronoun(text: str) -> bool:
     return bool(_PRONOUN.search(fold(text)))
 
