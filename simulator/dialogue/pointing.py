@@ -1,5 +1,6 @@
 """Telling which homes the customer means. Only those that were read out or opened can be."""
 
+import re
 from collections.abc import Sequence
 
 from simulator.anaphora.resolver import Candidate, Mention, Settings, resolve
@@ -69,7 +70,9 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         return [(max if most else min)(measured)[1]] if measured else []
     fitting = [home for home in state.known_homes if _fits(listings.home(home), pointer)]
     named = [home for home in state.known_homes if _goes_by(listings.home(home), pointer.place)]
-    by_its_name = [home for home in named if home in fitting] or ([] if pointer.layout else named)
+    by_its_name = [home for home in named if home in fitting] or (
+        [] if pointer.layout or set(fitting) & set(numbered) else named
+    )
     likeliest = by_its_name or fitting
     return [home for home in likeliest if home in numbered] or likeliest[:1]
 
@@ -92,7 +95,7 @@ def _several(ledger: Ledger, which: str) -> Sequence[int]:
 def _goes_by(home: Home, place: str | None) -> bool:
     """People cut long names short: "Yotsuya" for Yotsuya-sanchome."""
     names = [name for access in home.access[:1] for name in (access.station.en, access.station.ja)]
-    return place is not None and any(name.startswith(place) for name in names)
+    return place is not None and any(re.match(rf"{re.escape(place)}(?![a-z])", name) for name in names)
 
 
 def _fits(home: Home, pointer: Pointer) -> bool:

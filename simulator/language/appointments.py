@@ -6,14 +6,19 @@ from datetime import date
 from rapidfuzz import fuzz, process
 
 from simulator.language.dates import read_date
+from simulator.language.formats import WEEKDAYS
 from simulator.language.numbers import kanji_as_digits, normalise
 from simulator.language.text import JAPANESE, fold
 
-_WEEKDAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+_WEEKDAYS = [name.lower() for name in WEEKDAYS]
 _WEEKDAY_LIKE = re.compile(
     r"\b(?:(?:sat|sun)(?= \d| [ap]m| morning| afternoon)|mon|tues?|weds?|thu(?:rs?)?|fri|(?!today|holiday|weekday)[a-z]{2,7}da?y)\b"
 )
-_REFUSED = re.compile(r"\b(?:not|instead of|rather than) [^,.;]*|[^、。]*?(?:じゃなく|ではなく)")
+_NOT_MEANT = re.compile(
+    r"\b(?:not|instead of|rather than|can'?t (?:do|make)) [^,.;]*|\w+ (?:doesn'?t|won'?t|does not) work"
+    r"|\w+(?: is|'s) (?:no good|bad|out)\b|\b(?:good|nice|great|lovely) (?:weekend|morning|afternoon|evening)"
+    r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
+)
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
 _CLOCK = re.compile(
     r"\b(?:(?:after|before|around|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
@@ -24,10 +29,12 @@ _PART_OF_DAY = re.compile(
     r"|午前中?|午後|夕方|お?昼(?:過ぎ)?|夜|朝"
 )
 _KIND_OF_DAY = re.compile(r"\b(?:weekdays?|any day)\b|平日|いつでも")
-_MOVING_IN = re.compile(
-    r"\bmov(?:e|ing)\b(?! (?:it|that|the viewing))|\b(?:by|until|from|lease|available|free by|start\w*)\b|入居|引っ?越|まで|から(?:住|借)"
+_MOVING_IN = re.compile(r"\bmov(?:e|ing)\b(?! (?:it|that|the viewing))|\blease\b|入居|引っ?越|から(?:住|借)")
+_DEADLINE = re.compile(r"\b(?:by|until|from|available|start\w*)\b|まで")
+_REMOTE = re.compile(
+    r"video|virtual|zoom|remotely|online (?:view|tour)|(?:see|view|tour|do) \w+ online|ビデオ|(?:オンライン|リモート)(?:で|の?内[見覧])"
 )
-_REMOTE = re.compile(r"video|online|virtual|remote|zoom|オンライン|ビデオ|リモート")
+_IN_PERSON = re.compile(r"in person|現地|直接|対面で")
 
 
 def read_day(text: str, today: date) -> date | None:
@@ -43,21 +50,28 @@ def read_time(text: str, *, has_day: bool = False) -> str:
     """The words for a time of day and, where no day is set, a kind of day: "after work", 午前中, "weekdays"."""
     said = _said(text)
     kind = None if has_day else _KIND_OF_DAY.search(said)
-    found = [kind, _CLOCK.search(kanji_as_digits(normalise(said), "時")) or _PART_OF_DAY.search(said)]
-    return ("の" if JAPANESE.search(said) else " ").join(words[0] for words in found if words)
+    part = _PART_OF_DAY.search(said)
+    found = [kind[0] if kind else "", read_clock(text) or (part[0] if part else "")]
+    return ("の" if JAPANESE.search(said) else " ").join(filter(None, found))
 
 
-def is_of_moving_in(text: str) -> bool:
+def read_clock(text: str) -> str:
+    found = _CLOCK.search(kanji_as_digits(normalise(_said(text)), "時"))
+    return found[0] if found else ""
+
+
+def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
     """Whether a date in these words is a deadline for moving, and so no appointment."""
-    return bool(_MOVING_IN.search(fold(text)))
+    return bool(_MOVING_IN.search(fold(text)) or (not plainly and _DEADLINE.search(fold(text))))
 
 
-def is_remote(text: str) -> bool:
-    return bool(_REMOTE.search(_said(text)))
+def is_remote(text: str) -> bool | None:
+    """None where the words do not say."""
+    return True if _REMOTE.search(_said(text)) else False if _IN_PERSON.search(_said(text)) else None
 
 
 def _said(text: str) -> str:
-    return _REFUSED.sub(" ", fold(text))
+    return _NOT_MEANT.sub(" ", fold(text))
 
 
 def _weekday(word: str) -> str:

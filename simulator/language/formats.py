@@ -6,7 +6,7 @@ from datetime import date
 from simulator.language import Language
 
 _SIGNS = {"JPY": "¥", "USD": "$", "GBP": "£", "EUR": "€"}
-_WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
+WEEKDAYS = "Monday Tuesday Wednesday Thursday Friday Saturday Sunday".split()
 _MONTHS = "January February March April May June July August September October November December".split()
 
 
@@ -32,7 +32,7 @@ def day(iso_date: str, language: Language, *, weekday: bool = False) -> str:
             + f"（{'月火水木金土日'[when.weekday()]}）" * weekday
         )
     return (
-        f"{_WEEKDAYS[when.weekday()]} " * weekday
+        f"{WEEKDAYS[when.weekday()]} " * weekday
         + f"{when.day} {_MONTHS[when.month - 1]}"
         + f" {when.year}" * other_year
     )

@@ -31,9 +31,13 @@ def tag(model: Model, chunk: Chunk) -> Tagging:
     # In "ok, undo" the first word answers nothing.
     is_led_in = rest and any(opening in words for words in _commands().answers.values())
     for act, words in _commands().acts.items():
-        if said in words or (is_led_in and act in ("undo", "restart") and _bare(rest[0]) in words):
+        command = _bare(rest[0]) if is_led_in and act in ("undo", "restart") and said not in words else said
+        if command in words:
             shifts, clauses = over_the_turn(chunk, act)
-            return Tagging(shifts, None, clauses)
+            # "Never mind" is a no as well, and the open question decides which it is.
+            return Tagging(
+                shifts, "no" if chunk.agent.strip() and command in _commands().answers["no"] else None, clauses
+            )
     tagging = model.tag(chunk)
     tagging = replace(tagging, clauses=tuple(map(_sure_if_a_command, tagging.clauses)))
     for answer, words in _commands().answers.items():

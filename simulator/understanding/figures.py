@@ -52,7 +52,13 @@ def passed_over(values: ValueReader) -> Figure | None:
     whole = values.chunk.whole
     if not values.marks and not is_question(whole.text) and (pair := _pair(values, NUMBER)):
         return replace(pair, unmarked=True)
-    taken = [span for m in values.marks if m.mode != "implicit" for span in m.evidence if span.speaker == "customer"]
+    taken = [
+        span
+        for m in values.marks
+        if m.mode != "implicit" or m.field in ("rent", "price")
+        for span in m.evidence
+        if span.speaker == "customer"
+    ]
     rest = whole.without(taken)
     found = [
         (quantity, values.chunk.span("customer", start, end))

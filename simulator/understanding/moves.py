@@ -150,7 +150,7 @@ class Request(_Move, frozen=True):
     #: The day of a viewing, their words for its time, and whether it is by video.
     date: str | None = None
     time: str = ""
-    remote: bool = False
+    remote: bool | None = None
     #: Entries of the agent's knowledge that the words match.
     subjects: tuple[str, ...] = ()
     #: Whether the unusual end of a comparison is meant: "the dearest", 一番古い.

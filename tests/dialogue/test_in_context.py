@@ -27,6 +27,8 @@ def station(conversation, number):
     ("turn", "weekday", "time"),
     [
         ("{cancel: no}, I said [[Sunday|!available_date]]", 6, ""),
+        ("{thanks: Thanks for today, have a good evening}", 5, ""),
+        ("[[Saturday|!available_date]] doesn't work, how about [[Sunday|!available_date]]", 6, ""),
         ("{thanks: Thanks! Before 2pm please}", 5, "before 2pm"),
         ("{view: let's see it.} On weekdays I work, so [[Sunday|~available_date]]", 6, ""),
     ],
@@ -114,6 +116,15 @@ def test_people_commute_beyond_the_listings_but_cannot_live_there(play):
         (["[[two bedrooms|!floor_plan]]! [[One for him|!floor_plan=1]], one for me"], {("floor_plan", 2, None)}),
         (["we need [[one bedroom each|!floor_plan]]"], {("floor_plan", 2, None)}),
         (["[[first or second floor|!room_placement]]"], {("room_placement", 2, None)}),
+        (
+            ["[[Ueno in 20 min|!commute]], [[walk 5 min|!station_walk]]"],
+            {("commute", 20, "Ueno"), ("station_walk", 5, None)},
+        ),
+        (
+            ["[[under 90k|!rent]] and I [[have a cat|~rental_conditions=pets]]", "no, never mind"],
+            {("rent", 90_000, None)},
+        ),
+        (["[[to buy|!tenure=buy]]", "I [[have saved 5 million yen|~price]]"], {("tenure", "buy", None)}),
         (["[[a kitchen of my own|!kitchen]]"], set()),
         (["[[under 90k|!rent]]", "[[under 20k|!rent]]", ("ok, never mind", "answer=yes")], {("rent", 90_000, None)}),
     ],
@@ -236,3 +247,15 @@ def test_it_and_another_are_both_booked(play):
 def test_one_who_cannot_take_a_train_is_offered_nearness(play):
     [item] = play("I [[bake in Ebisu|~commute]] from 4am, so no trains").state.question.conditions
     assert (item.field, item.value) == ("distance_to_place", "Ebisu")
+
+
+def test_a_video_viewing_can_become_one_in_person(play):
+    asked = "{view: a video tour of [[1|@]] [[on Friday|!available_date]]}"
+    by_video = play(*LISTED, asked)
+    in_person = play(*LISTED, asked, "{view: no, in person}")
+    assert [conversation.state.viewings[0].remote for conversation in (by_video, in_person)] == [True, False]
+
+
+def test_an_item_that_is_refused_is_not_among_the_rest(play):
+    told = "I [[have a cat|~rental_conditions=pets]] and [[drive|~parking=car]]"
+    assert searched(play(told, "not [[the second|@,+not]], the rest is fine")) == {("rental_conditions", "pets", None)}

@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called
-from simulator.language.appointments import is_of_moving_in, read_day, read_time
+from simulator.language.appointments import is_of_moving_in, read_clock, read_day, read_time
 from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
@@ -21,7 +21,11 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     before, chunk = ledger.before, Chunk("", ledger.utterance)
     views = [move for move in moves if isinstance(move, Request) and move.act == "view"]
     was_asked = before.question is not None and before.question.kind == "day"
-    dated = [m for m in moves if _is_a_date(m) and not is_of_moving_in(sentence_of(chunk, m.span).text)]
+    dated = [
+        m
+        for m in moves
+        if _is_a_date(m) and not is_of_moving_in(sentence_of(chunk, m.span).text, plainly=was_asked or bool(views))
+    ]
     if not moves and before.presented and (guess := _unread_booking(ledger)):
         return [guess]
     if not (views or was_asked or before.has_just_booked or (before.viewings and dated)):
@@ -29,6 +33,9 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     cancels = [move for move in moves if isinstance(move, Request) and move.act == "cancel" and not move.pointers]
     thanks = [move for move in moves if isinstance(move, Request) and move.act in ("thanks", "goodbye")]
     spoken_for = [m.span for m in moves if m not in (*dated, *views, *cancels, *thanks) and not isinstance(m, Reply)]
+    # A courtesy may hold an hour, but its "today" or "good evening" sets no appointment.
+    clock = read_clock(chunk.whole.without(spoken_for))
+    spoken_for += [move.span for move in thanks if not dated]
     words, today = chunk.whole.without(spoken_for), date.today()
     named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
     day = named.isoformat() if named and (was_asked or named - today <= _SOON) else None
@@ -37,7 +44,7 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
     if views:
         return [_on(move, day) if isinstance(move, Request) and move in views else move for move in rest]
-    time, last = read_time(words, has_day=bool(day)), next(reversed(before.viewings), None)
+    time, last = read_time(words, has_day=bool(day)) or clock, next(reversed(before.viewings), None)
     if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):
         return rest
     # "I said Sunday" takes the day back, and not the viewing.

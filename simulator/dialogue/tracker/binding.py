@@ -38,7 +38,7 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         move for move in moves if not (isinstance(move, Figure) and move.unmarked) or _is_awaited(state, move, moves)
     ]
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
-    if state.question and state.question.kind in ("proposal", "change") and any(isinstance(m, Reply) for m in moves):
+    if state.question and any(isinstance(move, Reply) for move in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
     if state.question and any(isinstance(move, Reply) and not move.yes for move in moves):
         # "No, 200 is too much" names the offer in order to refuse it.
@@ -74,8 +74,9 @@ def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
 def _only_answers(move: Move, state: State) -> bool:
     if not isinstance(move, Request) or move.pointers or move.act not in _ECHOES_OF_AN_ANSWER:
         return False
-    # "Never mind" to a way out of an empty search takes back what emptied it.
-    return not (move.act == "undo" and state.question and state.question.kind == "change")
+    kind = state.question.kind if state.question else None
+    # "Never mind" to a way out of an empty search, or to its homes, takes back the change that led there.
+    return kind not in ("change", "list", "home") if move.act == "undo" else kind in ("proposal", "change")
 
 
 def _bind(state: State, move: Move) -> Iterator[Move]:

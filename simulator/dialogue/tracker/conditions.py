@@ -1,5 +1,6 @@
 """Keeping the search: what is stated, what replaces what, and what is let go."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -17,8 +18,6 @@ from simulator.understanding.values.references import is_on_foot
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
 _SURE = 0.6
 _MAYBE_A_DROP = 0.1
-#: Letters after a figure's words that may still say how the journey is made.
-_NEXT_WORD = 5
 
 
 def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
@@ -183,9 +182,7 @@ def _walks_elsewhere(old: Condition, entries: Sequence[Noted]) -> bool:
 def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[Move]) -> list[Condition]:
     """A condition is often given in halves: the workplace in one breath and the minutes in another."""
     known = [c for c in ledger.state.conditions if c.field == condition.field]
-    if condition.field == "commute" and is_on_foot(
-        ledger.utterance[move.span.start : move.span.end + _NEXT_WORD] or move.span.text
-    ):
+    if condition.field == "commute" and is_on_foot(move.span.text + _next_word(ledger.utterance, move)):
         places = [condition.place] if condition.place else _workplaces(ledger, move, turn)
         if near := [condition.but(field="distance_to_place", op="=", value=place, place=None) for place in places]:
             return near
@@ -203,6 +200,12 @@ def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[
         condition = condition.but(with_fees=condition.with_fees or ceiling.with_fees)
         return [condition.but(strength="must") if is_higher else condition]
     return known[:1] if condition.value is None and known else [condition]
+
+
+def _next_word(utterance: str, move: Want) -> str:
+    """The model may stop short of it in "15 min by bike"."""
+    found = re.match(r" (?:by |on )?(?:bike|bicycle|foot)", utterance[move.span.end :])
+    return found[0] if found else ""
 
 
 def _workplaces(ledger: Ledger, move: Want, turn: Sequence[Move]) -> list[str]:

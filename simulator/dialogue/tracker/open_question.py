@@ -59,8 +59,8 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     ]
     picked = {
         entry.condition: not move.refused
-        for move in moves
-        if isinstance(move, Point)
+        # "The rest" comes first, so that whatever is picked by name overrules it.
+        for move in sorted((m for m in moves if isinstance(m, Point)), key=lambda m: not m.pointers[0].several)
         for pointer in move.pointers
         for number, entry in enumerate(items, 1)
         if pointer.several in ("all", "both", "others") or pointer.position in (number, number - len(items) - 1)

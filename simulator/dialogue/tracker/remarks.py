@@ -8,10 +8,7 @@ from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called, meant
 from simulator.dialogue.tracker.replacement import WHERE, covers
-from simulator.language.sentences import is_question
-from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Drop, Move, Point, Pointer, Request, Shift, Tell, Topic, Want
-from simulator.understanding.tagging import Chunk
 from simulator.understanding.values.budgets import is_a_down_payment
 
 #: Letters that may stand beside a name that only points: "not", の方.
@@ -31,7 +28,9 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
     is_about_homes = bool(ledger.before.presented) and (
         any(isinstance(other, Point) for other in moves) or any(r.act in _ABOUT_ONE_HOME for r in requests)
     )
-    is_taking = any(request.act in ("view", "choose") for request in requests)
+    takings = [request.span for request in requests if request.act in ("view", "choose")]
+    # What comes before such a request leads up to it. What follows it is about other homes.
+    leads_up = any(move.span.start < span.end for span in takings)
     match move:
         case Request():
             yield _with_homes_named(ledger, move)
@@ -43,7 +42,9 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield Request("sort", topics=(Topic("upfront_cost", move.span.text),), span=move.span)
         case Want() if loan := _as_a_loan(ledger, move):
             yield from [] if any(request.act == "ask" for request in requests) else [loan]
-        case Want() if _echoes_a_cost(ledger, move.conditions[0], is_about_homes) or _is_praise(ledger, move, requests):
+        case Want() if _echoes_a_cost(ledger, move.conditions[0], is_about_homes):
+            return
+        case Want() if _is_praise(ledger, move, requests, leads_up=leads_up):
             return
         case Want() if is_about_homes and (pointer := _as_a_name(ledger, move)):
             refused = move.conditions[0].op == "!="
@@ -51,12 +52,10 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
                 yield Point((pointer,), refused, span=move.span, score=move.score)
         case Drop() if pointer := _as_a_refusal(ledger, move):
             yield Point((pointer,), True, span=move.span, score=move.score)
-        case Shift() if (
-            is_taking and not move.amount and not is_question(sentence_of(Chunk("", ledger.utterance), move.span).text)
-        ):
+        case Shift() if leads_up and not move.amount and all(r.act not in ("show", "more") for r in requests):
             # "A bit dear, but I'd like to see it."
             return
-        case Drop() if is_taking and any(fact.about.partition("=")[0] == move.field for fact in ledger.state.facts):
+        case Drop() if takings and any(fact.about.partition("=")[0] == move.field for fact in ledger.state.facts):
             # One who has found a home has little reason to give up what their life needs, so they are asked.
             yield replace(move, score=0)
         case Tell() if is_about_homes and move.fact.place and _is_no_new_workplace(ledger, move.fact.place):
@@ -73,18 +72,15 @@ def _says_nothing_more(shift: Shift, moves: Sequence[Move]) -> bool:
     return has_figure or any(span.start <= shift.span.start < span.end for span in praise)
 
 
-def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request]) -> bool:
+def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request], *, leads_up: bool) -> bool:
     """A feature or a journey of a home, said back as they go on with that home."""
     state, said = ledger.state, want.conditions[0]
     was_told = any(topic.field == said.field for topic in state.enquired)
     has_it = bool(state.focus) and all(ledger.listings.home(h).has(said.field, str(said.value)) for h in state.focus)
     acts = {request.act for request in requests}
-    if (
-        (said.field in _JOURNEYS or said.strength == "nice")
-        and said.value
-        and state.focus
-        and acts & {"view", "choose"}
-    ):
+    if said.op == "!=":
+        return False
+    if leads_up and (said.field in _JOURNEYS or said.strength == "nice") and said.value and state.focus:
         return True
     liked = [r for r in requests if r.act == "like" and r.span.start <= want.span.start < r.span.end]
     homes = [ledger.listings.home(home) for request in liked for home in meant(ledger, request.pointers)]

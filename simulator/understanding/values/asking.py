@@ -36,7 +36,7 @@ def says_which_pets(text: str) -> bool:
 def agrees_to_the_rest(text: str) -> bool:
     return bool(
         re.search(
-            r"\b(?:rest|others?|everything else)(?: is| are|'s)? (?:all )?(?:right|fine|ok|good|correct)|(?:他|ほか|それ以外|あと)は(?:ok|大丈夫|合って|その[通と])",
+            r"\b(?:rest|others?|everything else)(?: is| are|'s)? (?:all )?(?:right|fine|ok|good|correct)|(?:他|ほか|それ以外|あと)は(?:ok|合って|その[通と]|それで)",
             fold(text),
         )
     )

@@ -19,9 +19,6 @@ _INCOME = re.compile(
     r"|手取|収|給|年金|年俸|仕送|稼"
 )
 
-#: Savings are where a loan starts, and no limit on the price.
-_SAVINGS = re.compile(r"\bsav(?:ed|ings)|\bdown\b|deposit|貯[金蓄]|頭金|自己資金")
-
 
 @dataclass(frozen=True)
 class BudgetReader:
@@ -44,7 +41,7 @@ class BudgetReader:
         bare, means = bare.but(op="<="), next((a for a in amounts if a.unit == "money" or a.period), None)
         if means and is_income:
             yield self._from_income(means, bare)
-        elif means and bare.field == "price" and not means.period and not _SAVINGS.search(evidence.clause):
+        elif means and bare.field == "price" and not means.period and not is_a_down_payment(evidence.clause):
             yield bare.but(value=plain(means.high), currency=self.market.currency_meant(means.currency))
         else:
             yield bare
@@ -90,7 +87,8 @@ class BudgetReader:
 
 
 def is_a_down_payment(text: str) -> bool:
-    return bool(re.search(r"\bdown\b|deposit|頭金|自己資金", text, re.IGNORECASE))
+    """Savings are where a loan starts, and no limit on the price."""
+    return bool(re.search(r"\bsav(?:ed|ings)|\bdown\b|deposit|貯[金蓄]|頭金|自己資金", text, re.IGNORECASE))
 
 
 def with_one_ceiling(conditions: Sequence[Condition]) -> list[Condition]:

@@ -89,6 +89,8 @@ def plain_pointers(text: str) -> tuple[Pointer, ...]:
 def bare_numbers(text: str) -> tuple[Pointer, ...]:
     """Small numbers that count nothing and tell no time, as in "book 1 for Friday"."""
     folded = fold(text)
+    if re.search(r"\b(?:it|this one|between|from|at \d)\b", folded):
+        return ()
     return tuple(
         Pointer(found[0], position=int(found[0]))
         for found in _BARE.finditer(folded)
@@ -117,7 +119,7 @@ def is_on_foot(text: str) -> bool:
 def it_as_well(text: str) -> Pointer | None:
     """The home in view, where it is named beside another: "see it, and the second one too"."""
     found = re.search(
-        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|(?:これ|ここ|それ|そこ)と", fold(text)
+        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|(?:これ|ここ|そこ)と(?!も)", fold(text)
     )
     return Pointer(found[0], several="it") if found else None
 
