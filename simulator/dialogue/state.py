@@ -150,7 +150,10 @@ class State:
             case events.Restarted():
                 return State(self.language, self.turn, opening=self.opening, before_last_change=self.opening)
             case events.Relisted():
-                return State(self.language, self.turn, self.facts, self.entries, self.waived, closed=self.closed)
+                # The ids of homes mean nothing in other listings.
+                general = tuple(check for check in self.to_check if check.home is None)
+                kept = State(self.language, self.turn, self.facts, self.entries, self.waived, closed=self.closed)
+                return replace(kept, to_check=general)
             case _:
                 return replace(
                     self._changed(event),

@@ -259,3 +259,9 @@ def test_a_video_viewing_can_become_one_in_person(play):
 def test_an_item_that_is_refused_is_not_among_the_rest(play):
     told = "I [[have a cat|~rental_conditions=pets]] and [[drive|~parking=car]]"
     assert searched(play(told, "not [[the second|@,+not]], the rest is fine")) == {("rental_conditions", "pets", None)}
+
+
+def test_new_listings_keep_only_the_questions_that_are_about_no_home(play):
+    conversation = play("[[a sauna|!other]]", *LISTED, "{ask: has [[1|@]] [[a cellar|?other]]?}")
+    conversation.forget_homes()
+    assert [check.question for check in conversation.state.to_check] == ["a sauna"]
