@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
-from simulator.domain.places import KINDS_OF_FIELD
+from simulator.domain.places import KINDS_OF_FIELD, Gazetteer
 from simulator.language.quantities import quantities
 from simulator.understanding.clauses import inside
 from simulator.understanding.tagging import Chunk, Mark
@@ -29,6 +29,39 @@ def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
         else:
             kept.append(mark)
     return kept
+
+
+def with_names_joined(chunk: Chunk, marks: Sequence[Mark]) -> tuple[Mark, ...]:
+    """The model may cut a name at its hyphen."""
+    joined: list[Mark] = []
+    for mark in marks:
+        last, own = joined[-1] if joined else None, mark.evidence[0]
+        is_alike = (
+            last and (last.field, last.mode) == (mark.field, mark.mode) and last.evidence[0].speaker == own.speaker
+        )
+        if (
+            last
+            and is_alike
+            and re.fullmatch(r"\w-\w|\w-|-\w", chunk.text(own.speaker)[last.evidence[0].end - 1 : own.start + 1])
+        ):
+            joined[-1] = replace(last, evidence=(chunk.span(own.speaker, last.evidence[0].start, own.end),))
+        else:
+            joined.append(mark)
+    return tuple(joined)
+
+
+def lone_place(chunk: Chunk, places: Gazetteer) -> tuple[Mark, ...]:
+    """A turn that is little but a place's name gives the model no context to go by."""
+    found = places.mentioned(chunk.customer, KINDS_OF_FIELD["area"], typos=False)
+    spans = tuple(chunk.span("customer", mention.start, mention.end) for mention in found)
+    is_alone = len(spans) == 1 and chunk.whole.without(spans).strip(" .。").casefold() in (
+        "",
+        "in",
+        "near",
+        "で",
+        "です",
+    )
+    return (Mark("area", "explicit", spans),) if is_alone else ()
 
 
 def _outranks(other: Mark, mark: Mark) -> bool:

@@ -12,7 +12,7 @@ from simulator.language.quantities import quantities
 from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
-from simulator.understanding.tagging import NUMBER, OTHER, POINTER, Clause, Mark
+from simulator.understanding.tagging import NUMBER, OTHER, POINTER, UNSCORED, Clause, Mark
 from simulator.understanding.values.asking import asks_how_far, says_which_pets
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
@@ -81,6 +81,9 @@ class RequestReader:
 
     def _request(self, clause: Clause) -> Request:
         act, span, marks = clause.act, clause.span, self._marks_in(clause.span)
+        if act == "choose" and (last := self._last_named(span, marks)) != marks:
+            # Nobody takes two homes, so in "forget 1, I'll take 3" it is the last. They are asked to be sure.
+            return Request(act, self._pointers(last), span=span, score=min(clause.score, UNSCORED))
         pointers = self._pointers(marks)
         if act in ABOUT_HOMES:
             pointers = (*self._pointers_in(span, marks), *self._unmarked_pointers(span, marks, numbers=act in _ON_ONE))
@@ -96,6 +99,13 @@ class RequestReader:
         if act == "explain" and not subjects and len(span.text) < 30 and has_pronoun(span.text):
             subjects = find_subjects(self._chunk.agent)[-1:]
         return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
+
+    def _last_named(self, span: Span, marks: list[Mark]) -> list[Mark]:
+        """The marks after the last comma, if homes are named on both sides of it."""
+        comma = span.start + max(span.text.rfind(","), span.text.rfind("、"))
+        after = [mark for mark in marks if mark.evidence[0].start > comma]
+        pointing = [mark in after for mark in marks if mark.field == POINTER]
+        return after if any(pointing) and not all(pointing) else marks
 
     def _viewing(self, request: Request, marks: Sequence[Mark]) -> Request:
         """The day is often in the next sentence. There it is the viewing's unless it is a day to move in."""
@@ -126,6 +136,9 @@ class RequestReader:
                 own = next(filter(None, (self._pointers(m) for s, m in parts[index:] if s.start < rest.end)), ())
             pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
+            if not topics and own and (goals := self._values.places_in(self._without(span, marks))):
+                # What is asked of a home and another place is how far apart they are.
+                topics = (Topic("commute", span.text, place=goals[0]),)
             if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
             yield Request(

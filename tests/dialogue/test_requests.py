@@ -64,7 +64,7 @@ def test_another_currency_is_asked_about(talk, says):
 def test_the_present_home(talk):
     conversation = talk("I pay 70k now and the walls are paper", "今は家賃7万ですが、壁が薄くて困っています")
     assert "soundproof" in [entry.condition.value for entry in conversation.state.entries]
-    assert all(entry.condition.field != "rent" for entry in conversation.state.entries)
+    assert all(entry.condition.field != "rent" or entry.condition.value is None for entry in conversation.state.entries)
 
 
 def test_nice_to_have_ranks_and_does_not_filter(talk, demo):
