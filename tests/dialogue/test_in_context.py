@@ -29,6 +29,8 @@ def station(conversation, number):
         ("{cancel: no}, I said [[Sunday|!available_date]]", 6, ""),
         ("{thanks: Thanks for today, have a good evening}", 5, ""),
         ("[[Saturday|!available_date]] doesn't work, how about [[Sunday|!available_date]]", 6, ""),
+        ("{view: let's visit the first one [[on Friday|!available_date]]}", 4, ""),
+        ("{view: I'd like to see [[the first one|@]]}", 5, ""),
         ("{thanks: Thanks! Before 2pm please}", 5, "before 2pm"),
         ("{view: let's see it.} On weekdays I work, so [[Sunday|~available_date]]", 6, ""),
     ],
