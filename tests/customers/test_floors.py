@@ -11,11 +11,11 @@ def test_every_profile_in_both_languages_with_inference_and_without():
         for inference in (True, False)
     )
     assert inferring.success >= 0.9
-    assert inferring.mean_turns <= 12.2
-    assert inferring.wrong_share <= 0.17
-    assert inferring.inferences_right >= 95
-    assert inferring.unserved <= 12
+    assert inferring.mean_turns <= 10.5
+    assert inferring.wrong_share <= 0.13
+    assert inferring.inferences_right >= 85
+    assert inferring.unserved <= 6
     assert inferring.loops <= 1 and inferring.empty_turns == 0
-    assert inferring.turns_saved(baseline) >= -0.55
+    assert inferring.turns_saved(baseline) >= -0.4
     # The saving must not come from a worse baseline.
-    assert baseline.success >= 0.9 and baseline.mean_turns <= 8.8
+    assert baseline.success >= 0.9 and baseline.mean_turns <= 8.2

@@ -269,8 +269,6 @@ def test_choosing_restarting_ending_and_loosening_need_a_plain_request(conversat
         plain = [m for m in step.said(moves.Want | moves.Drop) if m.score >= 0.6] + step.said(
             moves.Shift | moves.Locate
         )
-        if all(condition.implicit for condition in step.lost):
-            plain += [move for move in step.said(moves.Withdraw) if move.score >= 0.85]
         completed = all(not condition.is_complete for condition in step.lost)
         assert plain or step.agreed_to("change", "proposal") or step.said(moves.Point | moves.Want) or completed
 

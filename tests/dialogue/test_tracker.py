@@ -99,15 +99,13 @@ def test_minutes_and_workplace_find_each_other_in_either_order(play):
         assert held(play(*turns)) == [("commute", 25, "Shibuya")]
 
 
-def test_a_withdrawn_fact_takes_its_inferences_with_it_and_asks_about_what_was_stated(play):
-    gone, asked_for = (
-        "we [[no longer have the dog|/rental_conditions=pets]]",
-        "[[pets allowed|!rental_conditions=pets]]",
-    )
-    after = play(DOG, "yes", gone)
-    assert (held(after), after.state.facts) == ([], ())
+def test_a_withdrawn_fact_takes_its_proposals_with_it_and_asks_about_the_rest(play):
+    gone = "we [[no longer have the dog|/rental_conditions=pets]]"
+    offered = play(DOG, "yes", gone)
+    assert (held(offered), offered.state.facts) == ([PETS, PARK], ())
+    assert held(play(DOG, "yes", gone, "yes")) == []
+    assert held(play(DOG, "yes", gone, "no")) == [PETS, PARK]
     assert not play(DOG, gone).state.pending
-    assert [held(play(asked_for, gone, *answer)) for answer in ([], ["no"], ["yes"])] == [[PETS], [PETS], []]
 
 
 def test_why_answers_from_the_facts(play):

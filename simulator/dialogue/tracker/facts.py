@@ -17,7 +17,6 @@ from simulator.domain.household import implications
 from simulator.understanding.moves import Move, Tell, Withdraw
 
 _SIZES = ("floor_plan", "floor_area")
-_PLAIN_WITHDRAWAL = 0.85
 
 
 def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
@@ -52,7 +51,7 @@ def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
 
 
 def withdraw(ledger: Ledger, move: Withdraw) -> None:
-    """What was inferred goes with its fact. Where the words are not plain, the customer is asked first."""
+    """What was only proposed goes with its fact. The customer is asked before anything that they agreed to does."""
     state = ledger.state
     household = next(iter(state.facts_of("household")), None)
     if (
@@ -71,10 +70,6 @@ def withdraw(ledger: Ledger, move: Withdraw) -> None:
     named = [fact for fact in state.facts if covers(move.field, move.value, _about(fact))]
     gone = {fact.id for fact in named or state.grounds(covered) if fact.kind != "household"}
     ledger.record(*map(Forgot, sorted(gone)))
-    if move.score >= _PLAIN_WITHDRAWAL:
-        # A size or a commute has a successor, which is proposed in its place.
-        orphans = [e for e in _groundless(ledger.state) if e.status == "confirmed" and gone & {*e.facts}]
-        ledger.record(*(Dropped(e.condition) for e in orphans if fields()[e.condition.field].kind == "feature"))
     # What they asked for outright may have rested on the fact too.
     ledger.offers += [
         (e.condition, None)
