@@ -18,6 +18,7 @@ _NOT_MEANT = re.compile(
     r"\b(?:not|instead of|rather than|can'?t (?:do|make)) [^,.;]*|\w+ (?:doesn'?t|won'?t|does not) work"
     r"|\w+(?: is|'s) (?:no good|bad|out)\b|\b(?:good|nice|great|lovely) (?:weekend|morning|afternoon|evening)"
     r"|\b(?:first|second|third|1st|2nd|3rd) (?:ones?|flat|house|home|place|apartment|option|two)\b"
+    r"|\b(?:see|view|visit|book|tour|and) the (?:first|second|third)\b(?! of)"
     r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
 )
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")

@@ -31,6 +31,7 @@ def station(conversation, number):
         ("[[Saturday|!available_date]] doesn't work, how about [[Sunday|!available_date]]", 6, ""),
         ("{view: let's visit the first one [[on Friday|!available_date]]}", 4, ""),
         ("{view: I'd like to see [[the first one|@]]}", 5, ""),
+        ("{view: can I see the first [[on Friday|!available_date]]}", 4, ""),
         ("{thanks: Thanks! Before 2pm please}", 5, "before 2pm"),
         ("{view: let's see it.} On weekdays I work, so [[Sunday|~available_date]]", 6, ""),
     ],
