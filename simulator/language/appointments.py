@@ -69,7 +69,10 @@ def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
 
 def is_remote(text: str) -> bool | None:
     """None where the words do not say."""
-    return True if _REMOTE.search(_said(text)) else False if _IN_PERSON.search(_said(text)) else None
+    said = _said(text)
+    if _REMOTE.search(said):
+        return True
+    return False if _IN_PERSON.search(said) else None
 
 
 def _said(text: str) -> str:

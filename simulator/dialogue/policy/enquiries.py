@@ -115,12 +115,14 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
 
 def hold_up_to_new_wishes(draft: Draft) -> None:
     """One who is looking at a home, and thinks of one more thing that they need, wants to know whether it has it."""
-    added = [c for c in draft.state.conditions if c not in draft.before.conditions and not c.implicit and not c.group]
-    features = [c for c in added if c.op == "=" and subject_of(Topic(c.field, "", str(c.value))) == "feature"]
-    wished = [Topic(c.field, "", str(c.value)) for c in features if fields()[c.field].kind == "feature"]
-    for home in draft.before.focus if len(draft.before.focus) == 1 else ():
-        stated = [t for t in wished if draft.listings.home(home).has(t.field, str(t.value)) is not None]
-        draft.do(*(Answer((home,), topic, (home,)) for topic in stated))
+    if len(homes := draft.before.focus) != 1:
+        return
+    for added in (c for c in draft.state.conditions if c not in draft.before.conditions):
+        topic = Topic(added.field, "", str(added.value))
+        is_plain = added.op == "=" and not (added.implicit or added.group)
+        is_a_feature = subject_of(topic) == "feature" and fields()[added.field].kind == "feature"
+        if is_plain and is_a_feature and draft.listings.home(homes[0]).has(topic.field, str(topic.value)) is not None:
+            draft.do(Answer(homes, topic, homes))
 
 
 def check(draft: Draft, request: Request) -> None:

@@ -75,18 +75,20 @@ def _says_nothing_more(shift: Shift, moves: Sequence[Move]) -> bool:
 def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request], *, leads_up: bool) -> bool:
     """A feature or a journey of a home, said back as they go on with that home."""
     state, said = ledger.state, want.conditions[0]
-    was_told = any(topic.field == said.field for topic in state.enquired)
-    has_it = bool(state.focus) and all(ledger.listings.home(h).has(said.field, str(said.value)) for h in state.focus)
-    acts = {request.act for request in requests}
+
+    def all_have_it(homes: Sequence[int]) -> bool:
+        return bool(homes) and all(ledger.listings.home(home).has(said.field, str(said.value)) for home in homes)
+
     if said.op == "!=":
         return False
     if leads_up and (said.field in _JOURNEYS or said.strength == "nice") and said.value and state.focus:
         return True
     liked = [r for r in requests if r.act == "like" and r.span.start <= want.span.start < r.span.end]
-    homes = [ledger.listings.home(home) for request in liked for home in meant(ledger, request.pointers)]
-    if homes and all(home.has(said.field, str(said.value)) for home in homes):
+    if all_have_it([home for request in liked for home in meant(ledger, request.pointers)]):
         return True
-    return was_told and has_it and bool(acts & {"like", "keep", "view", "choose"})
+    was_told = any(topic.field == said.field for topic in state.enquired)
+    goes_on = any(request.act in ("like", "keep", "view", "choose") for request in requests)
+    return was_told and goes_on and all_have_it(state.focus)
 
 
 def _echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:
