@@ -1,6 +1,8 @@
 """A conversation with the agent: moves in, facts kept, acts out, and words last."""
 
 from collections.abc import Iterable, Sequence
+from datetime import date
+from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -22,6 +24,12 @@ from simulator.understanding.interpreter import Interpreter
 from simulator.understanding.moves import Move, Pointer, Request
 from simulator.understanding.reading import Reading
 from simulator.understanding.tagging import Chunk, Model
+
+
+@lru_cache(maxsize=1)
+def _read(model: Model, listings: Listings, chunk: Chunk, language: Language, today: date) -> Reading:
+    """The app reads a line while it is typed, so Enter finds it read. What "tomorrow" means lasts only a day."""
+    return Interpreter(model, listings.market).read(chunk, language)
 
 
 class Conversation:
@@ -68,7 +76,7 @@ class Conversation:
 
     def read(self, text: str) -> Reading:
         """What the text would mean, without taking a turn."""
-        return Interpreter(self.model, self.listings.market).read(self.chunk(text), self.state.language)
+        return _read(self.model, self.listings, self.chunk(text), self.state.language, date.today())
 
     def say(self, text: str, *, home: int | None = None, doubtful: bool = False) -> Turn:
         """Takes the customer's turn. Text that is blank or too long raises UserError and changes nothing.

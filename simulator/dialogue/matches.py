@@ -4,7 +4,7 @@ from functools import lru_cache
 
 from simulator.conditions import Condition
 from simulator.dialogue.state import State
-from simulator.listings.database import Listings, Order, Results
+from simulator.listings.database import Listings, Order, Results, Tally
 
 
 class Matches:
@@ -18,7 +18,11 @@ class Matches:
         return self._search(self._asked_of(state), frozenset(state.rejected), state.arranged.order)
 
     def count(self, state: State) -> int:
-        return self.listings.count(state.conditions, without=state.rejected)
+        return self.tally(state).passing
+
+    def tally(self, state: State) -> Tally:
+        """The query that a search begins with, so that a turn makes it once."""
+        return self.listings.tally(state.conditions, state.rejected)
 
     def unseen(self, state: State) -> Results:
         """Without the homes that the customer has asked to get past."""

@@ -24,7 +24,17 @@ from simulator.listings.search.relaxing import Relaxation
 from simulator.listings.storage import open_current
 from simulator.listings.table import REMEMBERED_HOMES, HomeTable
 
-__all__ = ["AreaFit", "GoingRate", "Listings", "Order", "Relaxation", "Results", "open_listings", "read_market"]
+__all__ = [
+    "AreaFit",
+    "GoingRate",
+    "Listings",
+    "Order",
+    "Relaxation",
+    "Results",
+    "Tally",
+    "open_listings",
+    "read_market",
+]
 
 _MOST_RELAXATIONS = 3
 
@@ -41,9 +51,10 @@ class Results:
     sure: int = 0
 
 
-class _Matches(NamedTuple):
+class Tally(NamedTuple):
     passing: int
     sure: int
+    #: The ids of some of them, as good as random.
     sample: list[int]
 
 
@@ -79,7 +90,7 @@ class Listings:
 
         Without an order, the first three are picked to meet the most wishes, use the budget and differ.
         """
-        limit, matches = max(0, min(limit, self.size)), self._matching(conditions, without)
+        limit, matches = max(0, min(limit, self.size)), self.tally(conditions, without)
         order = order if order and self._maker.measure(order.field, order.place) else None
         wanted = limit if order else max(limit, ranking.CANDIDATES)
         # Sure matches come first, so where there are enough of them the rest need not be ranked.
@@ -107,6 +118,14 @@ class Listings:
         where = filters(self._maker.clauses(conditions), parameters, without)
         count: int = self._table.rows(f"SELECT count(*) FROM homes WHERE {where}", parameters)[0][0]
         return count
+
+    def tally(self, conditions: Sequence[Condition], without: Collection[int] = ()) -> Tally:
+        """How many homes pass, and a sample of them, which costs little more and saves narrowing a pass of its own."""
+        clauses, parameters = musts(self._maker.clauses(conditions)), Parameters()
+        sql = f"""SELECT count(*), sum({surely(clauses, parameters)}), arg_min(id, hash(id), {narrowing.SAMPLE})
+            FROM homes WHERE {filters(clauses, parameters, without)}"""
+        [(passing, sure, sample)] = self._table.rows(sql, parameters)
+        return Tally(passing, sure or 0, sample or [])
 
     def home(self, id: int) -> Home:
         """Raises KeyError if there is no such home."""
@@ -141,7 +160,7 @@ class Listings:
     def narrowing(self, conditions: Sequence[Condition], fields: Sequence[str]) -> dict[str, float]:
         """For each field, from 0 to 1, how far asking about it would split the homes that remain."""
         columns = ", ".join(["features", *(narrowing.BANDS[field] for field in fields if field in narrowing.BANDS)])
-        return narrowing.splits(self._table.by_id(columns, self._matching(conditions).sample), fields)
+        return narrowing.splits(self._table.by_id(columns, self.tally(conditions).sample), fields)
 
     def cost_field(self, conditions: Sequence[Condition]) -> Literal["rent", "price"]:
         """What `going_rate` and `areas_for` report on: the price, for buying or where nothing is to rent."""
@@ -158,14 +177,6 @@ class Listings:
     def _picks(self, best: Sequence[tuple[int, ...]]) -> list[int]:
         traits = {home: rest for home, *rest in self._table.by_id(f"id, {ranking.TRAITS}", [row[0] for row in best])}
         return ranking.picked([(*row, *traits[row[0]]) for row in best])
-
-    def _matching(self, conditions: Sequence[Condition], without: Collection[int] = ()) -> _Matches:
-        """How many homes pass, and a sample of them, which costs little more and saves narrowing a pass of its own."""
-        clauses, parameters = musts(self._maker.clauses(conditions)), Parameters()
-        sql = f"""SELECT count(*), sum({surely(clauses, parameters)}), arg_min(id, hash(id), {narrowing.SAMPLE})
-            FROM homes WHERE {filters(clauses, parameters, without)}"""
-        [(passing, sure, sample)] = self._table.rows(sql, parameters)
-        return _Matches(passing, sure or 0, sample or [])
 
 
 def open_listings(path: Path | None = None) -> Listings:

@@ -2,6 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
+from concurrent.futures import Executor, Future, ThreadPoolExecutor
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -63,8 +64,11 @@ class Batch:
 
 
 class Writer:
-    def __init__(self, connection: duckdb.DuckDBPyConnection) -> None:
-        self._connection = connection
+    """Stores each batch on another thread, while the caller makes the next."""
+
+    def __init__(self, connection: duckdb.DuckDBPyConnection, background: Executor) -> None:
+        self._connection, self._background = connection, background
+        self._storing: Future[None] | None = None
         self._stated: set[str] = set()
         self.size = 0
         columns = [f"{name} {kind}" for name, kind in COLUMNS.items()]
@@ -86,13 +90,22 @@ class Writer:
                 arrays[feature_column(feature)] = truths[batch.feature(feature)]
         arrays["id"] = np.arange(batch.size) + self.size + 1
         arrays["features"] = np.array([row.tobytes().decode() for row in batch.features], dtype=object)
+        self._wait()
+        self._storing = self._background.submit(self._store, arrays)
+        self.size += batch.size
+
+    def _store(self, arrays: dict[str, Array]) -> None:
         self._connection.register("batch", arrays)
         self._connection.execute("INSERT INTO homes BY NAME SELECT * FROM batch")
         self._connection.unregister("batch")
-        self.size += batch.size
+
+    def _wait(self) -> None:
+        if self._storing:
+            self._storing.result()
 
     def centres(self) -> dict[tuple[str, str], tuple[int, float | None, float | None]]:
         """For each area and nearest station, by kind and name: how many homes it has, and their middle."""
+        self._wait()
         found = {}
         for kind, column in [
             *(("area", area) for area in reversed(AREAS)),
@@ -106,6 +119,7 @@ class Writer:
 
     def finish(self, header: Header) -> None:
         header = msgspec.structs.replace(header, stated=frozenset(self._stated), features=tuple(feature_positions()))
+        self._wait()
         self._connection.execute(_MERIT)
         self._connection.execute(
             "CREATE TABLE about AS SELECT ? AS format, ? AS version, ? AS header",
@@ -120,10 +134,10 @@ def writing(path: Path) -> Iterator[Writer]:
     with _scratch_folder(path) as folder:
         scratch = folder / "scratch.db"
         try:
-            with closing(connect(scratch, read_only=False)) as connection:
+            with closing(connect(scratch, read_only=False)) as connection, ThreadPoolExecutor(1) as background:
                 # The scan of a batch would otherwise take a column whose sampled cells are all None for numbers.
                 connection.execute("SET pandas_analyze_sample = 0; BEGIN")
-                yield Writer(connection)
+                yield Writer(connection, background)
         except (duckdb.IOException, duckdb.TransactionException, duckdb.FatalException) as error:
             raise UserError(f"{path}: could not be written ({error}). Check that the disk has room.") from error
         try:

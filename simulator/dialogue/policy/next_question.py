@@ -49,7 +49,7 @@ def lead(draft: Draft, *, answered: bool) -> None:
     if ledger.search_changed and count and draft.state.presented_for != draft.state.search:
         before = ledger.matches.count(ledger.before)
         if count != before and not any(map(homes_in, draft.acts)):
-            draft.do(Count(count, ledger.matches.results(draft.state).sure, count > before))
+            draft.do(Count(count, ledger.matches.tally(draft.state).sure, count > before))
 
 
 def with_reasons(state: State, ask: Ask) -> Ask:

@@ -24,9 +24,9 @@ def more(draft: Draft, request: Request) -> None:
 
 def earlier(draft: Draft, request: Request) -> None:
     if homes := draft.state.earlier or draft.state.presented:
-        results = draft.ledger.matches.results(draft.state)
+        tally = draft.ledger.matches.tally(draft.state)
         draft.record(Presented(homes))
-        draft.do(Present(homes, results.count, results.sure, "again"))
+        draft.do(Present(homes, tally.passing, tally.sure, "again"))
         draft.ask(Question("list", homes=homes))
     else:
         draft.do(Remark("no_homes_yet"))
@@ -49,9 +49,9 @@ def similar(draft: Draft, request: Request) -> None:
 
 def present(draft: Draft) -> None:
     state, matches = draft.state, draft.ledger.matches
-    results, homes = matches.results(state), tuple(home.id for home in matches.unseen(state).homes[:PRESENTED])
+    tally, homes = matches.tally(state), tuple(home.id for home in matches.unseen(state).homes[:PRESENTED])
     if not homes:
-        draft.do(Remark("no_more", count=results.count))
+        draft.do(Remark("no_more", count=tally.passing))
         draft.ask(Question("topic", "loosen", raised=state.turn))
         return
     draft.record(Presented(homes))
@@ -60,9 +60,9 @@ def present(draft: Draft) -> None:
         return
     order, like = state.arranged.order, state.arranged.like
     if state.paged or homes == state.presented:
-        draft.do(Present(homes, results.count, results.sure, "again" if homes == state.presented else "more"))
+        draft.do(Present(homes, tally.passing, tally.sure, "again" if homes == state.presented else "more"))
     else:
-        draft.do(Present(homes, results.count, results.sure, "ordered" if order else "like" if like else "best", order))
+        draft.do(Present(homes, tally.passing, tally.sure, "ordered" if order else "like" if like else "best", order))
     if all(entry in draft.before.pending for entry in state.pending):
         draft.record(*(replace(entry, set_aside=True) for entry in state.pending))
         draft.ask(Question("list", homes=homes))

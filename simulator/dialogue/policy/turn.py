@@ -114,8 +114,8 @@ def ask_again(ledger: Ledger, *opening: Act, with_example: bool = False) -> tupl
     draft, state = Draft(ledger), ledger.state
     draft.do(*opening)
     if state.presented and (with_example or state.presented != ledger.before.presented) and not state.focus:
-        results = ledger.matches.results(state)
-        draft.do(Present(state.presented, results.count, results.sure, "again"))
+        tally = ledger.matches.tally(state)
+        draft.do(Present(state.presented, tally.passing, tally.sure, "again"))
     if question := state.question:
         draft.do(*side_requests.example(draft, question) if with_example else ())
         draft.question = next_question.with_reasons(state, Ask(question))

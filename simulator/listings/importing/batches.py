@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Callable, Sequence
 from functools import lru_cache, partial
+from itertools import count
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -24,6 +25,7 @@ _DASH_IS_NONE = ("fee", *CHARGES)
 #: Facts that are not stored, but settle those that are.
 _WORKING = ("cost", OFF_MARKET, FLAT_AREA, *map(months_of, CHARGES))
 _REMEMBERED_CELLS = 30_000
+_SELDOM_REPEATED = ("name", "link", "amenities")
 #: An amount this many times the usual, or this small a part of it, is a placeholder or of the other tenure.
 _FAR_FROM_USUAL = 200
 
@@ -68,10 +70,10 @@ class BatchReader:
         """The homes on offer, the rows that are no home, each with its problem, and how many are off the market."""
         batch = Batch(len(rows))
         batch.columns |= {name: np.full(batch.size, np.nan) for name in _WORKING} | {PROBLEM: np.full(batch.size, None)}
-        cells = list(zip(*(row.cells for row in rows), strict=True))
+        cells = np.array([row.cells for row in rows], object)
         for reading in self._readings:
-            own = (column.cells(cells[column.index]) for column in reading.columns)
-            self._apply(reading, list(zip(*own, strict=True)), batch)
+            own = [column.cells(cells[:, column.index].tolist()) for column in reading.columns]
+            self._apply(reading, own, batch)
         problems, working = batch.columns.pop(PROBLEM), {name: batch.columns.pop(name) for name in _WORKING}
         cost, gone = working["cost"], working[OFF_MARKET] == 1
         areas = batch.columns["floor_area"]
@@ -102,13 +104,12 @@ class BatchReader:
             read = self._same_currency if role == "currency" else getattr(reader, role)
         reads_blanks = "=" in role or role in _DASH_IS_NONE
 
-        @lru_cache(_REMEMBERED_CELLS)
         def read_cell(cell: str) -> Facts | None:
             if cell and reads_blanks and (facts := read(cell)):
                 return facts
             return {} if is_blank(cell) else read(cell)
 
-        return read_cell
+        return read_cell if role in _SELDOM_REPEATED else lru_cache(_REMEMBERED_CELLS)(read_cell)
 
     def _same_currency(self, cell: str) -> Facts:
         foreign = cell.isalpha() and len(cell) == 3 and not same_currency(cell.upper(), self._currency)
@@ -121,18 +122,16 @@ class BatchReader:
         ]
         return self.whereabouts.access(cells[:stations], cells[stations : stations + lines], minutes)
 
-    def _apply(self, reading: Reading, cells: Sequence[tuple[str, ...]], batch: Batch) -> None:
-        numbers: dict[tuple[str, ...], int] = {}
-        codes = np.array([numbers.setdefault(cell, len(numbers)) for cell in cells])
-        column, read = reading.columns[0], [reading.read(*cell) for cell in numbers]
+    def _apply(self, reading: Reading, cells: Sequence[Sequence[str]], batch: Batch) -> None:
+        distinct, codes = _factorised(cells)
+        column, read = reading.columns[0], list(map(reading.read, *distinct))
         if unread := [code for code, facts in enumerate(read) if facts is None]:
             column.unread += int(np.isin(codes, unread).sum())
-            column.unread_example = column.unread_example or list(numbers)[unread[0]][0][:40]
+            column.unread_example = column.unread_example or distinct[0][unread[0]][:40]
         for key, (stating, values) in _by_key(read).items():
             if key == PROBLEM:
-                distinct = list(numbers)
                 values = [
-                    f"{why} ({column.header}: {distinct[at][0][:40]})" for at, why in zip(stating, values, strict=True)
+                    f"{why} ({column.header}: {distinct[0][at][:40]})" for at, why in zip(stating, values, strict=True)
                 ]
             known = batch.columns.get(key)
             stated = np.full(len(read), None if known is not None and known.dtype == object else np.nan)
@@ -145,6 +144,14 @@ class BatchReader:
                     batch.feature(key)[truth == 1] = YES
             else:
                 np.copyto(known, stated[codes], where=missing(known))
+
+
+def _factorised(columns: Sequence[Sequence[str]]) -> tuple[list[Sequence[str]], Array]:
+    """The columns without their repeated rows, and where each of the rows is in those."""
+    rows = list(zip(*columns, strict=True)) if columns[1:] else columns[0]
+    places: dict[Any, int] = defaultdict(count().__next__)
+    codes = np.fromiter(map(places.__getitem__, rows), np.intp, len(rows))
+    return list(zip(*places, strict=True)) if columns[1:] else [list(places)], codes
 
 
 def _by_key(read: Sequence[Facts | None]) -> dict[str, tuple[list[int], list[float | str]]]:

@@ -19,6 +19,9 @@ _JAPANESE_ADDRESS = re.compile(
     r"(?P<city>[^\d\s市]{1,3}区|(?:四日|廿日|野々)市市|[^\d\s]{1,6}?市|[^\d\s]{1,6}?[町村])?(?P<ward>(?<=市)[^\d\s]{1,4}?区)?"
     r" ?(?P<town>[^\d\s]*?)(?:[一二三四五六七八九十]+丁目|[\d\s]|$)"
 )
+_JAPANESE_POSTCODE = re.compile(r"^〒?\d{3}-\d{4}\s*")
+# Block numbers follow it, and some portals run the directions and the address together.
+_AROUND_THE_TOWN = re.compile(r"(?s)^.*\d分\s*|(?<=\D)\d.*")
 _STREET = re.compile(
     r"^\d|\d$|\b(?:road|rd|street|st|lane|avenue|ave?|drive|dr|close|way|blvd|terrace|crescent|mews)\.?$", re.I
 )
@@ -170,10 +173,9 @@ def _tidy(cell: str) -> str:
 
 
 def _area_names(cell: str, is_address: bool) -> Iterator[str]:
-    text = re.sub(r"^〒?\d{3}-\d{4}\s*", "", _tidy(cell))
+    text = _JAPANESE_POSTCODE.sub("", _tidy(cell))
     if JAPANESE.search(text):
-        # Some portals run the directions and the address together.
-        yield from _japanese_areas(re.sub(r"(?s)^.*\d分\s*|(?<=\D)\d.*", "", text) if "23区" not in text else text)
+        yield from _japanese_areas(_AROUND_THE_TOWN.sub("", text) if "23区" not in text else text)
     elif not is_blank(text):
         text = text[1:-1] if text.startswith("(") and text.endswith(")") else text
         parts = [" ".join(_POSTCODE.sub("", part).split()) for part in re.split(r"[,\n]", text)]
