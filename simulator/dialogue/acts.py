@@ -83,12 +83,17 @@ class Answer(_Act, frozen=True):
     stated: tuple[int, ...]
 
 
+#: What the agent has just said on a topic, if anything: what the listing has, or what is usual.
+Told = Literal["listing", "explanation"] | None
+
+
 class WillCheck(_Act, frozen=True):
     """The listings of these homes leave the topic open. `question` is all the customer's words, if they ask no more."""
 
     homes: tuple[int, ...]
     topic: Topic
     question: str = ""
+    after: Told = None
 
 
 class Compare(_Act, frozen=True):

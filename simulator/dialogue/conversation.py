@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from datetime import date
-from functools import lru_cache
 
 from msgspec.structs import replace
 
@@ -26,12 +25,6 @@ from simulator.understanding.reading import Reading
 from simulator.understanding.tagging import Chunk, Model
 
 
-@lru_cache(maxsize=1)
-def _read(model: Model, listings: Listings, chunk: Chunk, language: Language, today: date) -> Reading:
-    """The app reads a line while it is typed, so Enter finds it read. What "tomorrow" means lasts only a day."""
-    return Interpreter(model, listings.market).read(chunk, language)
-
-
 class Conversation:
     """An append-only list of turns. It opens with the agent's greeting, or goes on from `turns`."""
 
@@ -49,6 +42,7 @@ class Conversation:
         #: The state after each turn.
         self.states: list[State] = []
         self._inference = inference
+        self._last_read: tuple[object, Reading] | None = None
         for turn in turns:
             self._append(turn)
         if not self.turns:
@@ -76,7 +70,12 @@ class Conversation:
 
     def read(self, text: str) -> Reading:
         """What the text would mean, without taking a turn."""
-        return _read(self.model, self.listings, self.chunk(text), self.state.language, date.today())
+        # The app reads a line while it is typed, so Enter finds it read. What "tomorrow" means lasts only a day.
+        chunk, language = self.chunk(text), self.state.language
+        key = (chunk, language, self.model, date.today())
+        if self._last_read is None or self._last_read[0] != key:
+            self._last_read = key, Interpreter(self.model, self.listings.market).read(chunk, language)
+        return self._last_read[1]
 
     def say(self, text: str, *, home: int | None = None, doubtful: bool = False) -> Turn:
         """Takes the customer's turn. Text that is blank or too long raises UserError and changes nothing.

@@ -31,9 +31,10 @@ def subject_of(topic: Topic) -> str:
 def destinations(state: State, topic: Topic) -> list[str]:
     """Where a journey that is asked about goes: the place named, or else the workplaces."""
     known = [entry.condition for entry in state.entries if entry.status != "rejected"]
-    near = [str(c.value) for c in known if c.field == topic.field == "distance_to_place" and c.value]
+    visited = [str(c.value) for c in known if c.field == "distance_to_place" and c.value and c.op == "="]
+    near = visited if topic.field == "distance_to_place" else []
     work = [c.place for c in known if c.field == "commute"] + [fact.place for fact in state.facts]
-    return [topic.place] if topic.place else near or list(dict.fromkeys(filter(None, work)))
+    return [topic.place] if topic.place else near or list(dict.fromkeys(filter(None, work))) or visited
 
 
 def figure(listings: Listings, state: State, home: Home, topic: Topic) -> object:
@@ -42,7 +43,9 @@ def figure(listings: Listings, state: State, home: Home, topic: Topic) -> object
         case "feature":
             return home.has(topic.field, str(topic.value))
         case "commute":
-            minutes = {place: listings.commute_minutes(home, place) for place in destinations(state, topic)}
+            minutes = {
+                place: listings.commute_minutes(home, place, topic.means) for place in destinations(state, topic)
+            }
             return {place: count for place, count in minutes.items() if count is not None} or None
         case "upfront_cost":
             itemised = [cost for cost in move_in_costs(home, listings.market) if cost.amount]
@@ -78,8 +81,14 @@ def is_stated(listings: Listings, state: State, home: Home, topic: Topic) -> boo
     if subject_of(topic) == "upfront_cost" and topic.value:
         return home.has(topic.field, topic.value) is not None
     values = fields()[topic.field].values if topic.field in fields() and fields()[topic.field].kind == "feature" else ()
-    is_listed = any(home.has(topic.field, value) is not None for value in values)
+    is_listed = any(home.has(topic.field, value) for value in values)
     return not topic.value and (is_listed or bool(topic.field == "bathroom" and home.bathrooms))
+
+
+def size_of(listings: Listings, home: Home, order: Order) -> float | None:
+    """What homes are compared by. A rent counts with its fee."""
+    size = listings.measure(home, order)
+    return size and size + (home.fee or 0) if order.field == "rent" else size
 
 
 def order_for(listings: Listings, state: State, topic: Topic, *, reverse: bool = False) -> Order | None:

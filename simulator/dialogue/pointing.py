@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Sequence
+from itertools import chain
 
 from simulator.anaphora.resolver import Candidate, Mention, Settings, resolve
 from simulator.dialogue.draft import Ledger
-from simulator.listings.database import Order
+from simulator.listings.database import Listings, Order
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Pointer
 
@@ -68,7 +69,7 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         order = Order("price" if field == "rent" and any(home.price for home in among) else field)
         measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
         return [(max if most else min)(measured)[1]] if measured else []
-    fitting = [home for home in state.known_homes if _fits(listings.home(home), pointer)]
+    fitting = [home for home in state.known_homes if _fits(listings, listings.home(home), pointer)]
     named = [home for home in state.known_homes if _goes_by(listings.home(home), pointer.place)]
     by_its_name = [home for home in named if home in fitting] or (
         [] if pointer.layout or set(fitting) & set(numbered) else named
@@ -98,19 +99,19 @@ def _goes_by(home: Home, place: str | None) -> bool:
     return place is not None and any(re.match(rf"{re.escape(place)}(?![a-z])", name) for name in names)
 
 
-def _fits(home: Home, pointer: Pointer) -> bool:
+def _fits(listings: Listings, home: Home, pointer: Pointer) -> bool:
     if pointer.feature:
         return bool(home.has(*pointer.feature.split("=")))
     if pointer.figure:
-        figures = (
-            home.rent,
-            home.price,
-            home.floor_area,
-            home.floor,
-            home.building_age,
-            home.floor_plan,
-            home.station_walk,
-        )
+        by_unit = {
+            "money": (home.rent, home.price, listings.measure(home, Order("upfront_cost"))),
+            "m2": (home.floor_area,),
+            "floors": (home.floor,),
+            "years": (home.building_age,),
+            "bedrooms": (home.floor_plan,),
+            "minutes": (home.station_walk,),
+        }
+        figures = by_unit.get(pointer.unit or "") or chain(*by_unit.values())
         return any(figure and abs(figure - pointer.figure) <= 0.025 * figure for figure in figures)
     places = [*(access.station for access in home.access), *home.areas]
     is_there = pointer.place is None or any(pointer.place in (place.en, place.ja) for place in places)

@@ -93,6 +93,11 @@ class State:
         """Whether the last turn asked for a viewing, or changed or cancelled one."""
         return self.opening is not None and self.opening.viewings != self.viewings
 
+    @property
+    def has_just_discussed(self) -> bool:
+        """Whether the last turn spoke of some home on its own."""
+        return any(mention.turn == self.turn and mention.position is None for mention in self.mentions[-1:])
+
     def entry(self, condition: Condition) -> Noted | None:
         return next((entry for entry in self.entries if entry.condition.meaning == condition.meaning), None)
 

@@ -17,12 +17,12 @@ _Contents = TypeVar("_Contents")
 def load_editable(name: str, shape: type[_Contents]) -> _Contents:
     """The user's own copy if there is one, else the bundled one."""
     own = data_folder() / name
-    return cast(_Contents, _load(own if own.exists() else bundled(name), cast(Any, shape)))
+    return cast(_Contents, _load(name, own if own.exists() else None, cast(Any, shape)))
 
 
 @cache
-def _load(path: Path, shape: Any) -> object:
+def _load(name: str, own: Path | None, shape: Any) -> object:
     try:
-        return msgspec.toml.decode(read_text(path), type=shape)
+        return msgspec.toml.decode(read_text(own) if own else bundled(name).read_bytes(), type=shape)
     except (msgspec.DecodeError, re.error) as error:
-        raise UserError(f"{path}: {error}. Mend it, or delete the file to use the bundled one.") from error
+        raise UserError(f"{own or name}: {error}. Mend it, or delete the file to use the bundled one.") from error

@@ -18,6 +18,8 @@ class Subject(Named, frozen=True, forbid_unknown_fields=True):
     elsewhere: Named | None = None
     #: A broad subject is used only where no other fits.
     broad: bool = False
+    #: Whether no listing could answer it, so that it is explained even when it is asked of one home.
+    unlisted: bool = False
 
     def __post_init__(self) -> None:
         _compiled(self.words)

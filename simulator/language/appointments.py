@@ -1,7 +1,7 @@
 """The day and the hour of an appointment, as people give and correct them: "Sunday, not Saturday", 午後二時."""
 
 import re
-from datetime import date
+from datetime import date, timedelta
 
 from rapidfuzz import fuzz, process
 
@@ -10,6 +10,8 @@ from simulator.language.formats import WEEKDAYS
 from simulator.language.numbers import kanji_as_digits, normalise
 from simulator.language.text import JAPANESE, fold
 
+#: Unless a day has been asked for, one that is further off is no viewing's.
+SOON = timedelta(days=30)
 _WEEKDAYS = [name.lower() for name in WEEKDAYS]
 _WEEKDAY_LIKE = re.compile(
     r"\b(?:(?:sat|sun)(?= \d| [ap]m| morning| afternoon)|mon|tues?|weds?|thu(?:rs?)?|fri|(?!today|holiday|weekday)[a-z]{2,7}da?y)\b"
@@ -19,12 +21,13 @@ _NOT_MEANT = re.compile(
     r"|\w+(?: is|'s) (?:no good|bad|out)\b|\b(?:good|nice|great|lovely) (?:weekend|morning|afternoon|evening)"
     r"|\b(?:first|second|third|1st|2nd|3rd) (?:ones?|flat|house|home|place|apartment|option|two)\b"
     r"|\b(?:see|view|visit|book|tour|and) the (?:first|second|third)\b(?! of)"
+    r"|\w+day\W+(?:sorry|i mean|no wait|or rather)\b|\b(?:works?|working|busy|away) (?:on )?\w+days?\b|\b(?:until|till) \w+"
     r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
 )
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
 _CLOCK = re.compile(
     r"\b(?:(?:after|before|around|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
-    r"|\d\d?:\d\d|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
+    r"|\d\d?:\d\d|\b\d\d?h(?:\d\d)?\b|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
 )
 _PART_OF_DAY = re.compile(
     r"\b(?:(?:after|before|around|at) (?:work|lunch|noon)|(?:morning|afternoon|evening|lunchtime)s?)\b"

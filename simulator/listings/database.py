@@ -139,10 +139,11 @@ class Listings:
         predicate = self._maker.predicate(condition)
         return predicate.holds(home) if predicate else None
 
-    def commute_minutes(self, home: Home, place: str) -> int | None:
-        """An estimate from coordinates, door to station."""
-        commute = self._maker.commute(place)
-        return commute.of(home) if commute else None
+    def commute_minutes(self, home: Home, place: str, means: str | None = None) -> int | None:
+        """An estimate from coordinates, door to station: the quickest way, or on `foot` or by `bicycle`."""
+        if not (commute := self._maker.commute(place)):
+            return None
+        return commute.by(means, home) if means else commute.of(home)
 
     def relaxations(self, conditions: Sequence[Condition], *, without: Collection[int] = ()) -> Iterator[Relaxation]:
         """Up to three ways to get homes by changing the fewest conditions, the smallest change first.

@@ -8,12 +8,14 @@ from msgspec.structs import replace
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer
 from simulator.language.quantities import quantities
 from simulator.understanding.clauses import inside
-from simulator.understanding.tagging import Chunk, Mark
+from simulator.understanding.tagging import POINTER, Chunk, Mark
 
 #: The same words cannot mean both of a pair.
 _RIVALS = ({"commute", "station_walk"}, {"rent", "price"})
 _COUNTED = ("building_age", "station_walk", "commute", "floor_plan", "floor_area")
 _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
+_NOT_BEFORE = re.compile(r"(?<!why )(?<!or )(?<!if )\bnot (?:an? |the )?$", re.IGNORECASE)
+_NOT_AFTER = re.compile(r"(?:じゃ|では)なくて?(?![もて])|は(?:無理|だめ|ダメ|嫌)")
 _LONGEST_GAP = 12
 _UNSURE, _SURE = 0.75, 0.85
 
@@ -21,7 +23,7 @@ _UNSURE, _SURE = 0.75, 0.85
 def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
     kept: list[Mark] = []
     for mark in marks:
-        if any(_outranks(other, mark) for other in marks):
+        if any(_outranks(other, mark) for other in marks) or mark.evidence[0].text.lower() in ("a", "an", "the"):
             continue
         if kept and _continues(chunk, kept[-1], mark):
             whole = chunk.span("customer", kept[-1].evidence[0].start, mark.evidence[-1].end)
@@ -29,6 +31,15 @@ def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
         else:
             kept.append(mark)
     return kept
+
+
+def with_its_refusal(chunk: Chunk, mark: Mark) -> Mark:
+    """The model may mark a home or a layout and stop short of the "not" beside it."""
+    span = mark.evidence[0]
+    if span.speaker != "customer" or (mark.field, mark.mode) not in ((POINTER, "pointing"), ("floor_plan", "explicit")):
+        return mark
+    is_refused = _NOT_BEFORE.search(chunk.customer[: span.start]) or _NOT_AFTER.match(chunk.customer, span.end)
+    return replace(mark, modifiers=mark.modifiers | {"not"}) if is_refused else mark
 
 
 def with_names_joined(chunk: Chunk, marks: Sequence[Mark]) -> tuple[Mark, ...]:
@@ -86,6 +97,8 @@ def _clashes(mark: Mark, other: Mark) -> bool:
 def _continues(chunk: Chunk, first: Mark, second: Mark) -> bool:
     """Whether they are the two ends of one phrase, whose middle the model passed over."""
     end, start = first.evidence[-1], second.evidence[0]
+    if "between" in first.modifiers & second.modifiers and "railway_line" not in (first.field, second.field):
+        return start.start - end.end <= _LONGEST_GAP
     gap = chunk.customer[end.end : start.start]
     is_alike = (first.field, first.mode, first.value) == (second.field, second.mode, second.value)
     is_one_figure = not all(re.search(r"\d", span.text) for span in (end, start))

@@ -9,6 +9,8 @@ from simulator.domain.facts import Fact
 from simulator.domain.household import Household
 from simulator.understanding.tagging import Act
 
+Means = Literal["foot", "bicycle"]
+
 
 class Pointer(msgspec.Struct, frozen=True, omit_defaults=True):
     """Words that single out homes, or items of the agent's question."""
@@ -29,6 +31,8 @@ class Pointer(msgspec.Struct, frozen=True, omit_defaults=True):
     several: Literal["all", "both", "others", "kept", "it"] | None = None
     #: Whether the model passed over the words, so that they point only if a home goes by them.
     unmarked: bool = False
+    #: Of the figure.
+    unit: str | None = None
 
 
 class Topic(msgspec.Struct, frozen=True, omit_defaults=True):
@@ -47,6 +51,12 @@ class Topic(msgspec.Struct, frozen=True, omit_defaults=True):
     #: For a loan: the amount paid at the start, and its length.
     down: float = 0
     years: int | None = None
+    #: How many people share a cost or a floor area, where the question turns on that.
+    people: int = 0
+    #: How a journey is made, if not by train.
+    means: Means | None = None
+    #: Whether a floor area is wanted in tatami mats.
+    in_mats: bool = False
 
 
 class _Move(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True, tag_field="move", tag=str.lower):

@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from simulator.conditions import Span
 from simulator.language.sentences import is_question, sentence_spans
 from simulator.understanding.clauses import inside
 from simulator.understanding.tagging import POINTER, Chunk, Mark
 
-_NEXT_QUESTION = re.compile(r"[,;、]|\b(?:and|but|also) (?=how|wh|is|are|do|can|ha[sv])|あと|それと", re.IGNORECASE)
+_NEXT_QUESTION = re.compile(
+    r"[,;、]|(?P<joint>\b(?:and|but|also) (?=(?:how|wh\w+|is|are|do|does|can|could|will|would|ha[sv]e?)\b)|あと|それと)",
+    re.IGNORECASE,
+)
+#: In bytes. Less than this after "and" is a tag, such as "and is it?".
+_SHORTEST_QUESTION = 18
 Part = tuple[Span, list[Mark]]
 
 
@@ -30,8 +35,15 @@ def parts(chunk: Chunk, whole: Span, marks: Sequence[Mark]) -> list[Part]:
     return found or [(whole, list(marks))]
 
 
+def sentences(chunk: Chunk, whole: Span) -> list[Span]:
+    """Each question with the sentences that lead up to it."""
+    ends = [whole.start + end for start, end in sentence_spans(whole.text) if is_question(whole.text[start:end])]
+    return [chunk.span("customer", start, end) for start, end in pairwise([whole.start, *ends[:-1], whole.end])]
+
+
 def _within_a_sentence(chunk: Chunk, sentence: Span, marks: list[Mark]) -> Iterator[Part]:
-    cuts = [sentence.start + cut.end() for cut in _NEXT_QUESTION.finditer(sentence.text)]
+    found = list(_NEXT_QUESTION.finditer(sentence.text))
+    cuts = [sentence.start + cut.end() for cut in found]
     cuts = [cut for cut in cuts if not any(m.evidence[0].start < cut < m.evidence[0].end for m in marks)]
     start = sentence.start
     for end in [*cuts, sentence.end]:
@@ -45,3 +57,10 @@ def _within_a_sentence(chunk: Chunk, sentence: Span, marks: list[Mark]) -> Itera
             else:
                 yield span, own
             start = end
+    # What follows "and" is a question of its own, even where no field covers it.
+    onward = next(
+        (sentence.start + cut.end() for cut in found if cut["joint"] and sentence.start + cut.end() >= start), None
+    )
+    rest = chunk.span("customer", onward or sentence.end, sentence.end)
+    if len(rest.text.strip().encode()) >= _SHORTEST_QUESTION:
+        yield rest, []

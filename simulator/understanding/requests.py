@@ -7,13 +7,15 @@ from msgspec.structs import replace
 from simulator.conditions import Span
 from simulator.domain.fields import fields
 from simulator.domain.knowledge import find_subjects
-from simulator.language.appointments import is_remote, read_day, read_time
+from simulator.language.appointments import SOON, is_remote, read_day, read_time
 from simulator.language.quantities import quantities
+from simulator.language.sentences import is_question, only_remarks
 from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
+from simulator.understanding.marks import with_its_refusal
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, UNSCORED, Clause, Mark
-from simulator.understanding.values.asking import asks_how_far, says_which_pets
+from simulator.understanding.values.asking import asks_how_far, says_which_pets, with_terms
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import (
@@ -23,12 +25,16 @@ from simulator.understanding.values.references import (
     is_reversed,
     it_as_well,
     only_follows_on,
+    only_sets_a_time,
     plain_pointers,
     read_pointers,
 )
 
 #: In these a bare number is likelier a home than a count.
 _ON_ONE = ("view", "choose", "cancel", "keep")
+#: In bytes, of which a Japanese letter, which says more, takes three.
+_FOLLOWS_ON = 40
+_SURE_DROP = 0.97
 _JOURNEYS = ("commute", "distance_to_place", "station_walk", "nearest_station", "area")
 
 
@@ -37,7 +43,7 @@ class RequestReader:
         self._values, self._chunk = values, values.chunk
         viewings = [clause.span for clause in clauses if clause.act == "view"]
         self._marks = [
-            mark
+            with_its_refusal(values.chunk, mark)
             for mark in values.marks
             if mark.field != POINTER
             or not is_a_quantity(
@@ -55,10 +61,17 @@ class RequestReader:
     def moves(self) -> Iterator[Move]:
         pointing = [mark for mark in self._marks if mark.field == POINTER]
         for mark in pointing:
-            if not any(inside(mark, clause.span) for clause in self._clauses) and (pointers := self._pointers([mark])):
+            # "Just 1, not 2" says as much of the second home as of the first.
+            around = [c for c in self._clauses if inside(mark, c.span) and not (c.act == "view" and mark.modifiers)]
+            if not around and (pointers := self._pointers([mark])):
                 yield Point(pointers, "not" in mark.modifiers, span=mark.evidence[0], score=mark.score)
         for clause in self._clauses:
-            yield from self._questions(clause) if clause.act == "ask" else [self._request(clause)]
+            if clause.act == "ask":
+                yield from self._questions(clause)
+            elif clause.act == "explain":
+                yield from (self._request(replace(clause, span=span)) for span in self._matters(clause.span))
+            else:
+                yield self._request(clause)
         for mark in self._marks:
             if mark.mode in ("less", "more") and not self._is_taken(mark):
                 sentence = sentence_of(self._chunk, mark.evidence[0])
@@ -73,10 +86,12 @@ class RequestReader:
                 )
 
     def _is_taken(self, mark: Mark) -> bool:
-        """A fact of life counts wherever it is told."""
+        """A fact of life counts wherever it is told, and so does what is plainly waved away."""
         around = {clause.act for clause in self._clauses if inside(mark, clause.span)}
         if "view" in around and mark.field in ("available_date", "viewing"):
             return True
+        if mark.mode == "released" and mark.score >= _SURE_DROP:
+            return False
         return mark.mode not in ("implicit", "withdrawn") and not around.isdisjoint(QUESTIONS)
 
     def _request(self, clause: Clause) -> Request:
@@ -100,6 +115,15 @@ class RequestReader:
             subjects = find_subjects(self._chunk.agent)[-1:]
         return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
 
+    def _matters(self, whole: Span) -> list[Span]:
+        """Its questions. A short one that names no subject, such as "Is that normal?", is part of the one before."""
+        found: list[Span] = []
+        for span in questions.sentences(self._chunk, whole):
+            if found and not find_subjects(span.text) and len(span.text.encode()) < _FOLLOWS_ON:
+                span = self._chunk.span("customer", found.pop().start, span.end)
+            found.append(span)
+        return found
+
     def _last_named(self, span: Span, marks: list[Mark]) -> list[Mark]:
         """The marks after the last comma, if homes are named on both sides of it."""
         comma = span.start + max(span.text.rfind(","), span.text.rfind("、"))
@@ -109,7 +133,9 @@ class RequestReader:
 
     def _viewing(self, request: Request, marks: Sequence[Mark]) -> Request:
         """The day is often in the next sentence. There it is the viewing's unless it is a day to move in."""
-        said = ", ".join(self._values.clause_around(m.evidence[0]) for m in marks if m.field == "available_date")
+        dates = [mark.evidence[0] for mark in marks if mark.field == "available_date"]
+        said = self._chunk.span("customer", dates[0].start, dates[-1].end).text if dates else ""
+        around = ", ".join(map(self._values.clause_around, dates))
         onward = self._chunk.span("customer", request.span.start, len(self._chunk.customer))
         rest = self._without(
             onward,
@@ -119,12 +145,14 @@ class RequestReader:
                 if m.field in (POINTER, "available_date") and (m.field == POINTER or m not in marks)
             ],
         )
-        day = read_day(said, self._values.today) or read_day(rest, self._values.today)
+        days = [read_day(words, self._values.today) for words in (said if dates[1:] else "", around, said, rest)]
+        # A month that is named beside the day is more likely when they move.
+        day = min(filter(None, days), key=lambda day: day - self._values.today > SOON, default=None)
         remote = any(mark.value == "online_viewing" for mark in self._marks) or is_remote(request.span.text)
         time = read_time(rest, has_day=day is not None)
         return replace(request, date=day.isoformat() if day else None, time=time, remote=remote)
 
-    def _questions(self, clause: Clause) -> Iterator[Request]:
+    def _questions(self, clause: Clause) -> Iterator[Request | Point]:
         """One request for each home or set of homes that the clause asks about."""
         parts = questions.parts(self._chunk, clause.span, self._marks_in(clause.span))
         pointers: tuple[Pointer, ...] = ()
@@ -133,12 +161,20 @@ class RequestReader:
             if not (own or pointers or has_pronoun(span.text)):
                 # "The rent, size and floor of the first": the home comes later in the sentence.
                 rest = sentence_of(self._chunk, span)
-                own = next(filter(None, (self._pointers(m) for s, m in parts[index:] if s.start < rest.end)), ())
+                later = (m for s, m in parts[index:] if s.start < rest.end or not is_question(s.text))
+                own = next(filter(None, map(self._pointers, later)), ())
             pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
-            if not topics and own and (goals := self._values.places_in(self._without(span, marks))):
+            if (
+                not topics
+                and (own or asks_how_far(span.text))
+                and (goals := self._values.places_in(self._without(span, marks)))
+            ):
                 # What is asked of a home and another place is how far apart they are.
                 topics = (Topic("commute", span.text, place=goals[0]),)
+            if not topics and (parts[1:] or self._clauses[1:]) and only_remarks(span.text):
+                yield from [Point(own, span=span)] if own else []
+                continue
             if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
             yield Request(
@@ -170,6 +206,7 @@ class RequestReader:
         is_a_journey = any(mark.field in ("commute", "distance_to_place") for mark in marks)
         rest = self._without(span, taken)
         names = [] if is_a_journey else self._values.market.places.mentioned(rest, ("station",), typos=False)
+        names = [name for name in names if not only_sets_a_time(rest, name.start, name.end)]
         found = [Pointer(rest[m.start : m.end], place=m.place.name(self._values.language)) for m in names]
         found = found or [*(bare_numbers(rest) if numbers else ())]
         figures = [q.low for q in quantities(self._without(span, self._marks)) if q.unit == "floors" or q.low > 9_999]
@@ -210,7 +247,7 @@ class RequestReader:
                     mark.evidence[0]
                 )
                 topic = replace(topic, detail=True) if topic.detail or is_further else first
-            topics[key] = _with_terms(topic, span) if mark.field == "mortgage" else topic
+            topics[key] = with_terms(topic, self._chunk.customer) if mark.field == "mortgage" else topic
         return tuple(topics.values())
 
     def _is_a_detail(self, mark: Mark) -> bool:
@@ -240,10 +277,3 @@ def _is_vague(mark: Mark) -> bool:
         and not mark.value
         and mark.field != "upfront_cost"
     )
-
-
-def _with_terms(topic: Topic, question: Span) -> Topic:
-    """The down payment and the years of a loan, where the question gives them."""
-    found = {quantity.unit: quantity.low for quantity in reversed(quantities(question.text))}
-    years = found.get("years", 0)
-    return replace(topic, down=found.get("money", 0), years=int(years) if 1 <= years <= 50 else None)

@@ -98,7 +98,7 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             conditions = tuple(condition.but(group=groups) for condition in conditions)
         modifiers = {name for mark, _ in pairs for name in mark.modifiers}
         score = max(mark.score for mark, _ in pairs)
-        if all(c.field == "kitchen" and not values.named_value(mark) for mark, c in pairs):
+        if all(c.field == "kitchen" and c.op == "=" and not values.named_value(mark) for mark, c in pairs):
             # People want many things of a kitchen, so the usual one is only a guess.
             score = min(score, UNSCORED)
         if conditions[0].field == "floor_plan" and re.search(r"\beach\b|それぞれ|各自", pairs[0][0].evidence[0].text):

@@ -68,7 +68,7 @@ def test_money_is_told_in_full(play, shown, demo):
 @pytest.mark.parametrize(("question", "pick"), [("cheapest", min), ("most expensive", max)])
 def test_either_end_of_a_comparison(play, shown, question, pick):
     [comparison] = did(play(*LISTED, f"{{compare: Which is [[{question}|?rent]]?}}"), acts.Compare)
-    assert comparison.homes[0] == pick(shown, key=lambda home: home.rent).id
+    assert comparison.homes[0] == pick(shown, key=lambda home: home.rent + home.fee).id
 
 
 def test_a_recommendation_has_its_reason_in_their_life_and_a_drawback(play):

@@ -184,10 +184,15 @@ def test_savings_are_no_limit_on_the_price(play):
     assert [e.condition.value for e in play("I [[have 10 million saved|~price]]").state.entries] == [None]
 
 
-def test_a_new_wish_is_held_up_to_the_home_in_view(play):
-    conversation = play(*LISTED, "{details: [[number 1|@]]}", "oh, I need [[a lift|!building_facilities=elevator]]")
-    [answer] = [act for act in conversation.turns[-1].acts if isinstance(act, acts.Answer)]
-    assert (answer.homes, answer.topic.value) == (conversation.states[-2].focus, "elevator")
+@pytest.mark.parametrize("has_it", [True, False])
+def test_a_new_wish_is_met_by_the_home_in_view_or_brings_others(play, scripted, has_it):
+    conversation = play(*LISTED, "{details: [[number 1|@]]}")
+    home = conversation.listings.home(conversation.state.focus[0])
+    value = next(one for one in ("auto_lock", "cameras", "video_intercom") if home.has("security", one) is has_it)
+    turn = go_on(conversation, scripted, f"oh, I need [[this|!security={value}]]")
+    answered = [act.homes for act in turn.acts if isinstance(act, acts.Answer)]
+    assert answered == [(home.id,)] * has_it
+    assert any(isinstance(act, acts.Present) for act in turn.acts) != has_it
 
 
 def test_a_term_is_explained_only_when_its_meaning_is_asked(play):

@@ -7,7 +7,7 @@ from simulator.dialogue import pointing
 from simulator.dialogue.acts import Assess, Compare, Priced, Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed
-from simulator.dialogue.listing_facts import order_for
+from simulator.dialogue.listing_facts import order_for, size_of
 from simulator.dialogue.policy import advice, enquiries
 from simulator.listings.database import Order
 from simulator.listings.homes import Home
@@ -109,7 +109,7 @@ def _ranked(draft: Draft, homes: Sequence[int], order: Order) -> tuple[int, ...]
 
 
 def _sizes(draft: Draft, homes: Sequence[int], order: Order) -> dict[int, float]:
-    measured = {home: draft.listings.measure(draft.listings.home(home), order) for home in homes}
+    measured = {home: size_of(draft.listings, draft.listings.home(home), order) for home in homes}
     return {home: size for home, size in measured.items() if size is not None}
 
 

@@ -4,25 +4,29 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from simulator.conditions import Condition
 from simulator.dialogue import pointing
-from simulator.dialogue.acts import Answer, Describe, Remark, Summary, WillCheck
+from simulator.dialogue.acts import Answer, Describe, Remark, Summary, Told, WillCheck
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed, Noted, Question, ToCheck
 from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
-from simulator.dialogue.policy import advice
+from simulator.dialogue.policy import advice, sense
 from simulator.dialogue.policy.targets import targets
 from simulator.dialogue.tracker.conditions import propose
 from simulator.domain.fields import fields
-from simulator.domain.knowledge import find_subjects
+from simulator.domain.knowledge import find_subjects, knowledge
 from simulator.domain.places import KINDS_OF_FIELD, PLACE_KINDS
+from simulator.language.quantities import quantities
 from simulator.language.sentences import part_holding
-from simulator.understanding.moves import Request, Topic
+from simulator.understanding.moves import Pointer, Request, Topic
 from simulator.understanding.tagging import OTHER
 from simulator.understanding.values.asking import (
+    asks_for_a_check,
     asks_for_a_direct_train,
     asks_for_a_meaning,
+    asks_for_a_share,
     asks_only_how_much,
-    names_a_fee,
+    asks_what_it_is_like,
 )
 
 
@@ -40,7 +44,11 @@ def describe(draft: Draft, request: Request) -> None:
 def answer(draft: Draft, request: Request) -> None:
     _open_by_reference(draft, request)
     about_money = any(topic.field in ("upfront_cost", "mortgage") for topic in draft.state.enquired)
-    if about_money and request.pointers and all(asks_only_how_much(topic.words) for topic in request.topics):
+    is_a_share = asks_for_a_share(request.span.text) is not None and all(t.field == OTHER for t in request.topics)
+    if is_a_share:
+        costs = [topic for topic in draft.state.enquired if topic.field in ("upfront_cost", "fee")]
+        request = replace(request, topics=tuple(costs) or (Topic("fee", request.span.text),))
+    elif about_money and request.pointers and all(asks_only_how_much(topic.words) for topic in request.topics):
         # It is the last question again, of another home.
         request = replace(request, topics=())
     places = [pointer.place for pointer in request.pointers if pointer.place]
@@ -56,10 +64,32 @@ def answer(draft: Draft, request: Request) -> None:
     elif request.subjects and not (request.pointers or draft.state.focus) and all(t.field == OTHER for t in topics):
         advice.explain(draft, request)
     elif homes := targets(draft, replace(request, topics=topics), or_all=True):
-        if all(topic.field == OTHER for topic in topics) or asks_for_a_meaning(request.span.text):
-            # What is usual helps, while the staff find out about the home.
-            advice.explain(draft, request, or_check=False)
-        tell(draft, homes, topics, request.span.text if request.topics else "")
+        _answer_of(draft, homes, request, topics)
+
+
+def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: Sequence[Topic]) -> None:
+    """What is usual helps, while the staff find out about the home."""
+    question = request.span.text if request.topics else ""
+    unlisted = tuple(subject for subject in request.subjects if knowledge()[subject].unlisted)
+    if all(topic.field == OTHER for topic in topics) and (figures := sense.figures_asked_for(request)):
+        topics = figures
+    elif all(topic.field == OTHER for topic in topics) or asks_for_a_meaning(request.span.text):
+        advice.explain(draft, request, or_check=False)
+    elif unlisted:
+        sure = [topic for topic in topics if topic.field != OTHER and not _is_a_heading(topic)]
+        tell(draft, homes, [replace(topic, detail=False) for topic in sure], question)
+        advice.explain(draft, replace(request, subjects=unlisted), or_check=False)
+        topics = [Topic(OTHER, question)]
+    tell(draft, homes, topics, question)
+
+
+def _is_a_heading(topic: Topic) -> bool:
+    return (
+        topic.field in fields()
+        and fields()[topic.field].kind == "feature"
+        and topic.field != "upfront_cost"
+        and not topic.value
+    )
 
 
 def explain(draft: Draft, request: Request) -> None:
@@ -69,6 +99,13 @@ def explain(draft: Draft, request: Request) -> None:
         request = replace(request, subjects=find_subjects(" ".join(topic.words for topic in state.enquired)))
     if request.subjects == ("viewing",) and state.viewings:
         draft.do(Summary((), (), state.viewings, None, 0))
+    elif not request.subjects and asks_for_a_check(request.span.text):
+        check(draft, request)
+    elif (homes := state.focus or state.shortlist[-1:]) and (figures := sense.figures_asked_for(request)):
+        tell(draft, homes, figures, request.span.text)
+        draft.record(Discussed(homes, figures))
+        rest = tuple(subject for subject in request.subjects if subject not in sense.FIGURES)
+        advice.explain(draft, replace(request, subjects=rest), or_check=False)
     elif not request.subjects and state.focus and not request.topics:
         tell(draft, state.focus, [Topic(OTHER, request.span.text)], request.span.text)
         draft.record(Discussed(state.focus))
@@ -78,11 +115,21 @@ def explain(draft: Draft, request: Request) -> None:
             _offer_to_look_for(draft, request.topics)
 
 
+def advise(draft: Draft, request: Request) -> None:
+    """A question on an area that names none, or names a home's, is about the surroundings of that home."""
+    names = draft.listings.market.places.mentioned(draft.ledger.utterance, ("station",), typos=False)
+    named = [p for name in names if pointing.is_called(draft.ledger, p := Pointer("", place=name.place.en))]
+    homes = pointing.meant(draft.ledger, named) or draft.state.focus
+    if homes and len(named) == len(names) and asks_what_it_is_like(request.span.text):
+        draft.record(Discussed(homes))
+        tell(draft, homes, (), request.span.text)
+    else:
+        advice.advise(draft, request)
+
+
 def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question: str) -> None:
     """`question` is the customer's words for all the topics, which the staff are given."""
-    if all(draft.listings.home(home).tenure == "buy" for home in homes):
-        topics = [_for_a_sale(topic, draft.before.enquired) for topic in topics]
-    for topic in topics:
+    for topic in sense.as_meant(draft, homes, topics, question):
         if topic.field == "commute" and not destinations(draft.state, topic) and not topic.detail:
             draft.do(Remark("need_workplace"))
             draft.ask(Question("topic", "work", raised=draft.state.turn))
@@ -106,29 +153,47 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
             unanswered = tuple(home for home in homes if home not in stated)
         if unanswered:
             draft.record(*(ToCheck(home, question.strip() or topic.words) for home in unanswered))
-            draft.do(WillCheck(unanswered, topic, part_holding(question, topic.words)))
-        elif len(homes) > 1 and all(
-            draft.listings.home(home).has(topic.field, str(topic.value)) is False for home in homes
-        ):
+            is_explained = any(subject in draft.state.explained for subject in find_subjects(question))
+            is_begun = not is_beside_the_point and {*unanswered} <= {*stated}
+            after: Told = "listing" if is_begun else "explanation" if is_explained else None
+            draft.do(WillCheck(unanswered, topic, part_holding(question, topic.words), after))
+        elif _is_lacking(draft, homes, topic):
             _offer_to_look_for(draft, [topic])
+
+
+def _is_lacking(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
+    """Whether none of several homes has the feature, or none keeps to a limit that the question names."""
+    listed = [draft.listings.home(home) for home in homes]
+    if limits := _limits(topic):
+        return all(draft.listings.meets(home, limits[0]) is False for home in listed)
+    return len(homes) > 1 and all(home.has(topic.field, str(topic.value)) is False for home in listed)
+
+
+def _limits(topic: Topic) -> list[Condition]:
+    return [c for c in topic.conditions if c.is_complete and any(found.bound for found in quantities(topic.words))]
 
 
 def hold_up_to_new_wishes(draft: Draft) -> None:
     """One who is looking at a home, and thinks of one more thing that they need, wants to know whether it has it."""
-    if len(homes := draft.before.focus) != 1:
+    was_asked = any(isinstance(act, Answer) for act in draft.acts)
+    if len(homes := draft.state.focus if was_asked else draft.before.focus) != 1:
         return
     for added in (c for c in draft.state.conditions if c not in draft.before.conditions):
         topic = Topic(added.field, "", str(added.value))
         is_plain = added.op == "=" and not (added.implicit or added.group)
         is_a_feature = subject_of(topic) == "feature" and fields()[added.field].kind == "feature"
-        if is_plain and is_a_feature and draft.listings.home(homes[0]).has(topic.field, str(topic.value)) is not None:
+        has = draft.listings.home(homes[0]).has(topic.field, str(topic.value))
+        # That it lacks the thing goes without saying where other homes are offered at once.
+        if is_plain and is_a_feature and (has or (was_asked and has is False)):
             draft.do(Answer(homes, topic, homes))
 
 
 def check(draft: Draft, request: Request) -> None:
     """What the listing states needs no checking, unless they have just been told it."""
     told = {topic.field for topic in draft.before.enquired}
-    if draft.state.known_homes and any(topic.field not in (*told, OTHER, "contact") for topic in request.topics):
+    if draft.state.known_homes and any(
+        topic.field not in (*told, OTHER, "contact", "area") for topic in request.topics
+    ):
         answer(draft, replace(request, act="ask"))
         return
     homes = pointing.meant(draft.ledger, request.pointers) or draft.state.focus
@@ -150,14 +215,6 @@ def _tell_of_trains(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
             told.append(Remark("direct" if lines else "not_direct", line, homes=(home,), places=(name,)))
     draft.do(*told)
     return True
-
-
-def _for_a_sale(topic: Topic, earlier: Sequence[Topic]) -> Topic:
-    """What it costs each month is mostly its loan, whose terms hold until they are changed."""
-    if topic.field == "fee" and not names_a_fee(topic.words):
-        topic = replace(topic, field="mortgage")
-    last = next((known for known in earlier if known.field == topic.field == "mortgage"), topic)
-    return replace(topic, down=topic.down or last.down, years=topic.years or last.years)
 
 
 def _answered_alike(topic: Topic) -> object:
@@ -197,6 +254,7 @@ def _exists(draft: Draft, home: int) -> bool:
 def _offer_to_look_for(draft: Draft, topics: Sequence[Topic]) -> bool:
     """A question cannot change the search, so the agent asks whether it should."""
     wishes = [c for topic in topics for c in topic.conditions if isinstance(c.value, str) and not topic.detail]
+    wishes += [limit for topic in topics for limit in _limits(topic) if limit not in wishes]
     wishes = [c for c in wishes if draft.listings.can_search(c) and not draft.state.entry(c)]
     for condition in wishes:
         propose(draft.ledger, Noted(condition, "proposed", draft.ledger.utterance))

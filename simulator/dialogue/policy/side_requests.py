@@ -7,11 +7,12 @@ from simulator.conditions import Condition
 from simulator.dialogue import pointing
 from simulator.dialogue.acts import Infer, Remark, Summary
 from simulator.dialogue.draft import Draft
-from simulator.dialogue.events import Paged, Question
+from simulator.dialogue.events import Discussed, Paged, Question
 from simulator.dialogue.policy import advice, comparison, enquiries
 from simulator.dialogue.state import State
-from simulator.dialogue.tracker.replacement import covers
-from simulator.understanding.moves import Request
+from simulator.dialogue.tracker.remarks import speaks_of_move_in_costs
+from simulator.dialogue.tracker.replacement import WHERE, covers
+from simulator.understanding.moves import Request, Topic
 
 _COSTS = ("rent", "price", "fee")
 
@@ -25,11 +26,14 @@ def why(draft: Draft, request: Request) -> None:
     homes = pointing.meant(draft.ledger, request.pointers) or (
         state.focus if not proposed and (about_cost or not named) else ()
     )
-    if homes and about_cost:
+    if homes and about_cost and speaks_of_move_in_costs(draft.ledger):
+        draft.record(Discussed(homes))
+        enquiries.tell(draft, homes, [Topic("upfront_cost", request.span.text)], request.span.text)
+    elif homes and about_cost:
         for home in homes:
             comparison.explain_cost(draft, home, is_dear=request.reversed)
         enquiries.tell(draft, homes, [t for t in request.topics if t.field not in _COSTS], request.span.text)
-    elif homes and request.topics:
+    elif homes and any(topic.field not in (*WHERE, "property_type") for topic in request.topics):
         enquiries.tell(draft, homes, request.topics, request.span.text)
     elif homes:
         for home in homes:

@@ -42,7 +42,7 @@ _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
     "think": stopping.think,
     "goodbye": stopping.leave,
     "restart": stopping.restart,
-    "advice": advice.advise,
+    "advice": enquiries.advise,
     "afford": advice.afford,
     "explain": enquiries.explain,
     "why": side_requests.why,
@@ -82,12 +82,12 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
         requests = [request for request in requests if request.act != "think"]
     if len(tracked.moves) > 1:
         requests = [request for request in requests if not _is_a_figure_of_speech(request)]
-    if not requests:
-        enquiries.hold_up_to_new_wishes(draft)
     draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
     for request in requests:
         if serve := _SERVE.get(request.act):
             serve(draft, request)
+    if all(request.act in ("ask", "like", "thanks") for request in requests):
+        enquiries.hold_up_to_new_wishes(draft)
     if draft.should_sum_up:
         stopping.sum_up(draft)
     else:
@@ -125,7 +125,8 @@ def ask_again(ledger: Ledger, *opening: Act, with_example: bool = False) -> tupl
 def _is_a_figure_of_speech(request: Request) -> bool:
     """A few words with a question mark that no model took for a request, beside others that it did: "Does that help?"."""
     is_unread = request.act == "explain" and not (request.score or request.subjects)
-    return is_unread and len(request.span.text.strip().encode()) < _SHORT_QUESTION
+    words = request.span.text.strip()
+    return is_unread and (len(words.encode()) < _SHORT_QUESTION or words.rstrip("。").endswith("かな"))
 
 
 def _changes(ledger: Ledger) -> Iterator[Act]:
@@ -139,7 +140,7 @@ def _changes(ledger: Ledger) -> Iterator[Act]:
     # An alternative is named with its fellows.
     fresh = [c for c in after.conditions if c in fresh or (c.group and any(c.group == other.group for other in fresh))]
     named = [condition.meaning for condition in before.question.conditions] if before.question else []
-    added = tuple(condition for condition in fresh if condition.meaning not in named)
+    added = tuple(condition for condition in fresh if condition.meaning not in named or condition.group)
     gone = [c for c in before.conditions if all(c.meaning != held.meaning for held in after.conditions)]
     overwritten = tuple(c for c in gone if any(_is_overwritten(c, other) for other in fresh))
     if fresh or gone:

@@ -1,19 +1,19 @@
 """Telling the day of a viewing from a day to move in, which the same words can name."""
 
 from collections.abc import Sequence
-from datetime import date, timedelta
+from datetime import date
 
 from msgspec.structs import replace
 
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called
-from simulator.language.appointments import is_of_moving_in, read_clock, read_day, read_time
+from simulator.language.appointments import SOON, is_of_moving_in, read_clock, read_day, read_time
 from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
 
-#: Unless a day has been asked for, one that is further off is no viewing's.
-_SOON = timedelta(days=30)
+#: In bytes: "No, no.", いえ、
+_BARE_NO = 9
 
 
 def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
@@ -38,11 +38,13 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     spoken_for += [move.span for move in thanks if not dated]
     words, today = chunk.whole.without(spoken_for), date.today()
     named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
-    day = named.isoformat() if named and (was_asked or named - today <= _SOON) else None
+    day = named.isoformat() if named and (was_asked or named - today <= SOON) else None
     rest = [move for move in moves if move not in dated or not (day or was_asked)]
     # How it is to be seen is no condition on the other homes.
     rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
     if views:
+        # A bare "no" before a viewing corrects the last one, and cancels nothing.
+        rest = [move for move in rest if move not in cancels or len(move.span.text.encode()) > _BARE_NO]
         return [_on(move, day) if isinstance(move, Request) and move in views else move for move in rest]
     time, last = read_time(words, has_day=bool(day)) or clock, next(reversed(before.viewings), None)
     if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):
@@ -57,7 +59,7 @@ def _unread_booking(ledger: Ledger) -> Request | None:
     mentions = ledger.listings.market.places.mentioned(words, ("station",), typos=False)
     named = [Pointer(words[found.start : found.end], place=found.place.en) for found in mentions]
     pointers, day = tuple(pointer for pointer in named if is_called(ledger, pointer)), read_day(words, today)
-    if not pointers or not day or day - today > _SOON or is_of_moving_in(words):
+    if not pointers or not day or day - today > SOON or is_of_moving_in(words):
         return None
     time = read_time(words, has_day=True)
     return Request("view", pointers, date=day.isoformat(), time=time, span=Chunk("", words).whole, score=0)

@@ -22,6 +22,7 @@ from simulator.understanding.values.asking import agrees_to_the_rest
 _LARGEST_COUNT = 12
 _LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
 _LONG_WALK = 20
+_FAINT_HINT, _SURE_PLACE = 0.6, 0.85
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
 
@@ -37,6 +38,7 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     moves = [
         move for move in moves if not (isinstance(move, Figure) and move.unmarked) or _is_awaited(state, move, moves)
     ]
+    moves = [move for move in moves if not _is_stray(ledger, move, moves)]
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and any(isinstance(move, Reply) for move in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
@@ -52,6 +54,19 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)
     return with_homes_bound(ledger, moves)
+
+
+def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:
+    """Beside other things, a faint hint or a place that is on no map is likelier a misreading, or a home town."""
+    conditions = move.implied if isinstance(move, Tell) else move.conditions if isinstance(move, Want) else ()
+    if len(moves) == 1 or not conditions:
+        return False
+    said = conditions[0]
+    name = said.place or (said.value if said.field in (*WHERE, "distance_to_place") else None)
+    if not isinstance(name, str) or ledger.listings.can_search(said) or not ledger.listings.market.places.places:
+        return isinstance(move, Tell) and move.fact.kind == "life" and move.score < _FAINT_HINT
+    was_asked = ledger.before.question is not None and ledger.before.question.topic in ("location", "work", "near")
+    return move.score < _SURE_PLACE or (name.islower() and not was_asked and not ledger.utterance.islower())
 
 
 def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:

@@ -118,8 +118,13 @@ def let_go(ledger: Ledger, entry: Noted) -> None:
 
 
 def pass_on(ledger: Ledger, move: Unsearchable | Want) -> None:
-    ledger.record(ToCheck(None, move.span.text))
-    ledger.notices.append(Remark("cannot_search", move.span.text))
+    words = move.span.text
+    if not any(
+        words in check.question or check.question in words
+        for check in ledger.state.to_check[len(ledger.before.to_check) :]
+    ):
+        ledger.record(ToCheck(None, words))
+        ledger.notices.append(Remark("cannot_search", words))
 
 
 def note_which_pets(ledger: Ledger, moves: Sequence[Move]) -> None:
@@ -169,6 +174,11 @@ def can_use(ledger: Ledger, condition: Condition) -> bool:
 
 def _is_a_feature(condition: Condition) -> bool:
     return fields()[condition.field].kind == "feature"
+
+
+def _spares_the_stairs(condition: Condition) -> bool:
+    """Any one of these does, so nobody needs two."""
+    return condition.op == "=" and condition.value in ("elevator", "ground_floor", "single_storey")
 
 
 def _held(ledger: Ledger) -> set[tuple[object, ...]]:
@@ -239,6 +249,8 @@ def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> l
     if move.instead and len(asked) == 1 and _is_a_feature(asked[0]):
         # "Yes, or the ground floor would do": either meets the need.
         earlier = [condition for condition in held if condition.meaning == asked[0].meaning]
+    if first and _spares_the_stairs(first) and first.strength == "must":
+        earlier = [c for c in held if _spares_the_stairs(c) and c.strength == "must" and c.meaning != first.meaning]
     if not earlier and not any(condition.group for condition in conditions):
         return list(conditions)
     group = 1 + max((condition.group or 0 for condition in held), default=0)

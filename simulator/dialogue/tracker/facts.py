@@ -14,7 +14,7 @@ from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, te
 from simulator.domain.facts import Fact
 from simulator.domain.fields import fields
 from simulator.domain.household import implications
-from simulator.understanding.moves import Move, Tell, Withdraw
+from simulator.understanding.moves import Move, Reply, Tell, Withdraw
 
 _SIZES = ("floor_plan", "floor_area")
 
@@ -40,7 +40,7 @@ def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
     if fact.kind == "household" and same and same[0].people:
         if move.also and move.newcomers:
             fact = _resized(same[0], fact, *move.newcomers)
-        elif not fact.people or (move.newcomers and fact.people <= same[0].people and not _is_in_question(state)):
+        elif not fact.people or (move.newcomers and fact.people <= same[0].people and not _corrects(state, turn)):
             # To mention some of the family is not to say that the others stay behind.
             fact = same[0]
         if fact.people != same[0].people and fact.bedrooms == same[0].bedrooms:
@@ -207,8 +207,9 @@ def _drop_groundless(ledger: Ledger) -> None:
     ledger.offers = [change for change in dict.fromkeys(ledger.offers) if change[0] not in replaced]
 
 
-def _is_in_question(state: State) -> bool:
-    return state.question is not None and any(item.field == "floor_plan" for item in state.question.conditions)
+def _corrects(state: State, turn: Sequence[Move]) -> bool:
+    is_in_question = state.question and any(item.field == "floor_plan" for item in state.question.conditions)
+    return bool(is_in_question) and not any(isinstance(move, Reply) and move.yes for move in turn)
 
 
 def _resized(known: Fact, told: Fact, people: int, bedrooms: int) -> Fact:

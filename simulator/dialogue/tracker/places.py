@@ -51,6 +51,10 @@ def widen(ledger: Ledger, stops: int) -> None:
 
 def _search_in(ledger: Ledger, places: Iterable[Place]) -> None:
     held, language = ledger.state.conditions, ledger.state.language
+    # "Koenji, or somewhere like Ogikubo" keeps Koenji.
+    just_named = (c for c in held if c.field in WHERE and c.op == "=" and c not in ledger.before.conditions)
+    gazetteer = ledger.listings.market.places
+    places = [*filter(None, (gazetteer.named(str(c.value), KINDS_OF_FIELD[c.field]) for c in just_named)), *places]
     group = 1 + max((condition.group or 0 for condition in held), default=0)
     ledger.record(*(Dropped(c) for c in held if c.field in WHERE and c.op == "="))
     excluded = {c.value for c in held if c.field in WHERE and c.op == "!="}

@@ -9,11 +9,15 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called, meant
 from simulator.dialogue.tracker.replacement import WHERE, covers
 from simulator.understanding.moves import Drop, Move, Point, Pointer, Request, Shift, Tell, Topic, Want
+from simulator.understanding.tagging import OTHER
+from simulator.understanding.values.asking import asks_where, names_the_rent
 from simulator.understanding.values.budgets import is_a_down_payment
+from simulator.understanding.values.references import only_follows_on
 
 #: Letters that may stand beside a name that only points: "not", の方.
 _BESIDE_A_NAME = 4
 _HIGHEST_FLOOR = 200
+_PLAIN_WISH = 0.85
 _JOURNEYS = ("commute", "station_walk", "distance_to_place")
 _ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel")
 
@@ -32,11 +36,15 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
     # What comes before such a request leads up to it. What follows it is about other homes.
     leads_up = any(move.span.start < span.end for span in takings)
     match move:
+        case Point() if all(pointer.unmarked and not is_called(ledger, pointer) for pointer in move.pointers):
+            return
         case Request():
             yield _with_homes_named(ledger, move)
         case Shift() if _says_nothing_more(move, moves):
             return
         case Shift() if move.field == "rent" and _is_a_move_in_cost(ledger, move.amount):
+            return
+        case Shift() if any(isinstance(m, Shift) and m.field == move.field and m.score > move.score for m in moves):
             return
         case Shift() | Want() if ledger.before.presented and _wants_less_to_pay(ledger, move):
             yield Request("sort", topics=(Topic("upfront_cost", move.span.text),), span=move.span)
@@ -50,6 +58,8 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             refused = move.conditions[0].op == "!="
             if refused or not any(isinstance(other, Point) for other in moves):
                 yield Point((pointer,), refused, span=move.span, score=move.score)
+        case Want() if is_about_homes and _is_a_remark(ledger, move, requests):
+            return
         case Drop() if pointer := _as_a_refusal(ledger, move):
             yield Point((pointer,), True, span=move.span, score=move.score)
         case Shift() if leads_up and not move.amount and all(r.act not in ("show", "more") for r in requests):
@@ -60,8 +70,32 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield replace(move, score=0)
         case Tell() if is_about_homes and move.fact.place and _is_no_new_workplace(ledger, move.fact.place):
             return
+        case Tell() if move.fact.kind == "workplace" and not move.fact.place and (goal := _goal_asked_about(requests)):
+            implied = tuple(condition.but(place=goal) for condition in move.implied)
+            yield replace(move, fact=replace(move.fact, place=goal), implied=implied)
         case _:
             yield move
+
+
+def _is_a_remark(ledger: Ledger, want: Want, requests: Sequence[Request]) -> bool:
+    """Among questions on a home, only a plain wish counts. Nor does anyone ask to see a home that they have just ruled out."""
+    if any(request.act in ("show", "more") for request in requests):
+        return False
+    taken = [
+        ledger.listings.home(home)
+        for request in requests
+        if request.act in ("view", "choose") and want.span.start < request.span.end
+        for home in meant(ledger, request.pointers) or ledger.before.focus
+    ]
+    is_ruled_out = any(
+        ledger.listings.meets(home, c) is False for home in taken for c in want.conditions if not c.group
+    )
+    return is_ruled_out or want.score < _PLAIN_WISH
+
+
+def _goal_asked_about(requests: Sequence[Request]) -> str | None:
+    """In "How long to Ebisu? I work there", the question names the workplace."""
+    return next((topic.place for request in requests for topic in request.topics if topic.field == "commute"), None)
 
 
 def _says_nothing_more(shift: Shift, moves: Sequence[Move]) -> bool:
@@ -109,10 +143,18 @@ def _is_a_move_in_cost(ledger: Ledger, amount: float | None) -> bool:
     return was_quoted and bool(rents) and (amount or 0) > 2 * max(rents)
 
 
+def speaks_of_move_in_costs(ledger: Ledger) -> bool:
+    """Straight after they were quoted, "too dear" is about those, unless the rent is named."""
+    before = ledger.before
+    was_quoted = any(topic.field == "upfront_cost" for topic in before.enquired) and before.has_just_discussed
+    return was_quoted and not names_the_rent(ledger.utterance)
+
+
 def _wants_less_to_pay(ledger: Ledger, move: Shift | Want) -> bool:
     """Move-in costs have no limit to tighten, so to want them lower is to want the homes in that order."""
     if isinstance(move, Shift):
-        return move.field == "upfront_cost" and move.direction < 0
+        is_of_the_quote = move.field == "rent" and not move.amount and speaks_of_move_in_costs(ledger)
+        return move.direction < 0 and (move.field == "upfront_cost" or is_of_the_quote)
     said = move.conditions[0]
     return (said.field, said.value) == ("upfront_cost", "low") and ledger.state.entry(said) is not None
 
@@ -151,7 +193,8 @@ def _with_homes_named(ledger: Ledger, request: Request) -> Request:
     names = {
         topic: pointer
         for topic in request.topics
-        if request.act == "ask" and topic.field == "area" and topic.place and len(request.topics) > 1
+        if request.act in ("ask", "why", "check") and topic.field == "area" and topic.place
+        if len(request.topics) > 1 or not asks_where(request.span.text)
         if is_called(ledger, pointer := Pointer(topic.words, place=topic.place))
     }
     # A name beside a number or a description only repeats it.
@@ -159,7 +202,20 @@ def _with_homes_named(ledger: Ledger, request: Request) -> Request:
     # A floor may be what is asked about, and tells homes apart only where no other words do.
     unmarked = [p for p in unmarked if is_open or (p.figure or 0) > _HIGHEST_FLOOR]
     found = [pointer for pointer in (*unmarked, *(names.values() if is_open else ())) if is_called(ledger, pointer)]
-    return replace(request, pointers=(*found, *marked), topics=tuple(t for t in request.topics if t not in names))
+    # Any other place in such a question says which home is meant, or what is hoped for.
+    is_aside = request.act != "advice" and ledger.before.presented and not asks_where(request.span.text)
+    places = [t for t in request.topics if t.field == "area" and is_aside and (request.topics[1:] or not t.place)]
+    topics = tuple(topic for topic in request.topics if topic not in (*names, *places))
+    if (
+        request.act == "ask"
+        and request.topics
+        and not topics
+        and not only_follows_on(request.span.text.replace(request.topics[0].words, ""))
+    ):
+        request, topics = (
+            (replace(request, act="details"), ()) if names else (request, (Topic(OTHER, request.span.text),))
+        )
+    return replace(request, pointers=(*found, *marked), topics=topics)
 
 
 def _joined_points(moves: Sequence[Move]) -> list[Move]:

@@ -2,6 +2,7 @@
 
 from simulator.conditions import Condition
 from simulator.domain.fields import fields
+from simulator.domain.places import place_key
 from simulator.listings.search.clauses import TENURE_OF_FIELD
 
 #: Both say where to live, so either replaces the other.
@@ -42,7 +43,11 @@ def supersedes(new: Condition, old: Condition) -> bool:
 def covers(field: str, value: str | None, condition: Condition) -> bool:
     """Whether the condition is among those that a field, or one value of it, names."""
     is_same = field == condition.field or any({field, condition.field} <= {*pair} for pair in (WHERE, TENURE_OF_FIELD))
-    return is_same and (value is None or value.isdigit() or value in (condition.value, condition.place))
+    if field == "tenure" and value and value == TENURE_OF_FIELD.get(condition.field):
+        # Not to buy is to have no price in mind.
+        return value == "buy"
+    is_alike = field in WHERE and place_key(value or "") == place_key(str(condition.value))
+    return is_same and (value is None or value.isdigit() or is_alike or value in (condition.value, condition.place))
 
 
 def tenure_of(condition: Condition) -> str | None:

@@ -4,15 +4,19 @@ import re
 from collections.abc import Iterator, Sequence
 from datetime import date
 
+from msgspec.structs import replace
+
 from simulator.conditions import Condition
 from simulator.dialogue.acts import Answer, WillCheck
-from simulator.dialogue.listing_facts import figure, subject_of
+from simulator.dialogue.listing_facts import features, figure, subject_of
 from simulator.dialogue.wording.proposals import shortened
 from simulator.dialogue.wording.voice import Voice
 from simulator.domain.fields import fields
+from simulator.domain.household import implications
 from simulator.language import formats
 from simulator.language.detection import script_of
 from simulator.language.ja.modifiers import predicate
+from simulator.language.quantities import TATAMI
 from simulator.language.text import printable
 from simulator.listings.costs import mortgage, move_in_costs
 from simulator.listings.homes import Home
@@ -31,28 +35,33 @@ def answer(voice: Voice, act: Answer) -> str:
         parts.append(
             _listed(voice, home, topic) if found is None else _figure(voice, home, topic, found, len(homes) > 1)
         )
+        parts += _in_their_terms(voice, home, topic)
     return voice.sentences(parts)
 
 
-def will_check(voice: Voice, checks: Sequence[WillCheck], *, explained: bool = False) -> str:
+def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
     """By the name of each thing asked about or, where no field names it, by the customer's own question."""
-    names, questions = [], []
+    things: dict[str, list[str]] = {}
     for check in checks:
-        if name := None if check.topic.detail else _name_of(voice, check.topic):
-            names.append(voice.say("quoted", words=name))
-        else:
-            questions.append(voice.say("quoted", words=shortened(printable(check.question or check.topic.words))))
+        name = None if check.topic.detail else _name_of(voice, check.topic)
+        words = name or shortened(printable(check.question or check.topic.words))
+        key = f"after {check.after}" if check.after else "will_check" if name else "will_ask"
+        key = next(own for own in (f"{key} {check.topic.value}", f"{key} {check.topic.field}", key) if own in voice.say)
+        # Half a question, said back, reads worse than none.
+        things.setdefault("will_ask_that" if key == "will_ask" and words.endswith("…") else key, []).append(
+            voice.say("quoted", words=words)
+        )
     homes = checks[0].homes
     return voice.sentences(
-        voice.say(key, home=voice.names(homes), count=len(homes), things=_either(voice, things))
-        for key, things in (("will_check", names), ("will_confirm" if explained else "will_ask", questions))
-        if things
+        voice.say(key, home=voice.names(homes), count=len(homes), things=_either(voice, quoted))
+        for key, quoted in things.items()
     )
 
 
 def _name_of(voice: Voice, topic: Topic) -> str | None:
-    if f"name {topic.field}" in voice.say:
-        return voice.say(f"name {topic.field}")
+    for key in (f"name {topic.value}", f"name {topic.field}"):
+        if key in voice.say:
+            return voice.say(key)
     is_known = topic.field in fields()
     return voice.words.feature(topic.field, topic.value) or (
         voice.words.field(topic.field).lower() if is_known else None
@@ -74,15 +83,27 @@ def _feature(voice: Voice, homes: Sequence[Home], topic: Topic) -> Iterator[str]
             yield voice.say(key, home=voice.names(some), count=len(some), wish=wish, predicate=predicate(wish, holds))
 
 
+def _in_their_terms(voice: Voice, home: Home, topic: Topic) -> Iterator[str]:
+    """A floor area in mats or against the household, and a cost for each person."""
+    say, subject, people = voice.say, subject_of(topic), topic.people
+    if subject == "floor_area" and home.floor_area:
+        usual = implications().household.area_for(people or 1)
+        if topic.in_mats:
+            yield say("in_mats", count=round(home.floor_area / TATAMI))
+        if people:
+            yield say("roomy" if home.floor_area >= usual else "tight", count=people, size=voice.words.area(usual))
+    elif people > 1 and not topic.value and home.rent:
+        costs = move_in_costs(home, voice.listings.market)
+        whole = sum(cost.amount or 0 for cost in costs) if subject == "upfront_cost" else home.rent + (home.fee or 0)
+        yield say("each", count=people, value=voice.words.money(float(f"{whole / people:.3g}")))
+
+
 def _listed(voice: Voice, home: Home, topic: Topic) -> str:
+    if len(own := features(home, topic.field)) == 1 and topic.field != "bathroom":
+        return voice.sentences(_feature(voice, [home], replace(topic, value=own[0])))
     bathrooms = [voice.say("bathrooms", count=home.bathrooms)] if topic.field == "bathroom" and home.bathrooms else []
-    features = voice.homes.joined([*bathrooms, *voice.homes.features(home, topic.field)])
-    return voice.say(
-        "some" if features else "none",
-        home=voice.name(home.id),
-        field=voice.words.field(topic.field).lower(),
-        features=features,
-    )
+    listed = formats.listed([*bathrooms, *voice.homes.features(home, topic.field)], voice.language)
+    return voice.say("some", home=voice.name(home.id), features=listed)
 
 
 def _figure(voice: Voice, home: Home, topic: Topic, found: object, briefly: bool) -> str:
@@ -116,14 +137,17 @@ def _figure(voice: Voice, home: Home, topic: Topic, found: object, briefly: bool
         return voice.sentences([payment, say("fee_on_top", value=money(home.fee)) if home.fee else ""])
     if subject == "commute" and isinstance(found, dict):
         own = next((a for a in home.access if topic.place in (a.station.en, a.station.ja) and a.walk is not None), None)
-        if own:
+        if own and topic.means != "bicycle":
             return say(
                 "about station_walk",
                 home=name,
                 value=say("from_station", count=own.walk, station=voice.words.place(str(topic.place), "commute")),
             )
         journeys = [words.journey(place, minutes) for place, minutes in found.items()]
-        return say("about commute", home=name, value=formats.listed(journeys, voice.language))
+        # So near that the estimate is of the walk, and may be less than the walk to its own station.
+        is_walked = all(voice.listings.commute_minutes(home, place, "foot") == found[place] for place in found)
+        means = topic.means or ("foot" if is_walked else "")
+        return say(f"about commute {means}".strip(), home=name, value=formats.listed(journeys, voice.language))
     if subject == "available_date" and date.fromisoformat(str(found)) <= date.today():
         return say("about vacant", home=name)
     if subject == "room_placement" and (home.has("property_type", "house") or home.storeys):

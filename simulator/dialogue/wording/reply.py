@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import assert_never
 
 from simulator.conditions import Condition
@@ -19,7 +19,8 @@ from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
 from simulator.listings.database import Listings
 
-_LAST_SENTENCE = re.compile(r"(?:(?<=[。？\n])|(?<=[.?!] )(?<!No\. )(?<!ref\. ))(?=\S)")
+_SENTENCE_START = re.compile(r"(?:(?<=[。？\n])|(?<=[.?!] )(?<!No\. )(?<!ref\. ))(?=\S)")
+_SUBJECT = re.compile(r"(No\. \d+)(?: \([^)]*\))?(?= (?:is|has|comes|costs)\b)|(\d+番)(?:（[^）]*）)?は、")
 
 
 class Wording:
@@ -36,18 +37,18 @@ class Wording:
     def reply(self, said: Sequence[Act]) -> tuple[str, str]:
         """The reply, and its last sentence, which the customer's next words are read against."""
         checks = [act for act in said if isinstance(act, acts.WillCheck)]
-        explained = any(isinstance(act, acts.Explain) for act in said)
         # What is left open is said once for the same homes, after the last of it.
         merged = [
             act for act in said if act not in checks or act == [c for c in checks if c.homes == homes_in(act)][-1]
         ]
         reply = self._voice.sentences(
-            home_facts.will_check(self._voice, [c for c in checks if c.homes == act.homes], explained=explained)
+            home_facts.will_check(self._voice, [c for c in checks if c.homes == act.homes])
             if isinstance(act, acts.WillCheck)
             else self._act(act)
             for act in merged
         )
-        return reply, _LAST_SENTENCE.split(reply)[-1]
+        sentences = _SENTENCE_START.split(reply)
+        return "".join(_without_repeated_names(sentences)), sentences[-1]
 
     def _act(self, act: Act) -> str:
         voice, say = self._voice, self._say
@@ -225,6 +226,16 @@ class Wording:
 
     def _round(self, amount: float) -> str:
         return self._words.money(float(f"{amount:.2g}" if amount < 1e5 else f"{amount:.3g}"))
+
+
+def _without_repeated_names(sentences: Sequence[str]) -> Iterator[str]:
+    """Of several sentences in a row about one home, only the first names it."""
+    last = None
+    for sentence in sentences:
+        found = _SUBJECT.match(sentence)
+        subject = found and (found[1] or found[2])
+        yield ("It" if found[1] else "") + sentence[found.end() :] if found and subject == last else sentence
+        last = subject
 
 
 def _grouped(changes: Sequence[Change]) -> list[tuple[list[Condition], Condition | None]]:

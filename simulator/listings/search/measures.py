@@ -17,6 +17,7 @@ _USUAL_WALK = 10
 _WAIT = 6
 _RIDING_MINUTES_PER_KM = 1.7
 _WALKING_MINUTES_PER_KM = 16
+_CYCLING_MINUTES_PER_KM = 5
 
 #: The functions that queries call, defined on each connection.
 MACROS = f"""
@@ -103,6 +104,10 @@ class CommuteMinutes:
             return None
         walk = _USUAL_WALK if home.station_walk is None else home.station_walk
         return math.ceil(min(walk + _WAIT + _RIDING_MINUTES_PER_KM * km, _WALKING_MINUTES_PER_KM * km))
+
+    def by(self, means: str, home: Home) -> int | None:
+        pace = _WALKING_MINUTES_PER_KM if means == "foot" else _CYCLING_MINUTES_PER_KM
+        return None if (km := self.distance.of(home)) is None else math.ceil(pace * km)
 
 
 def distance_from(place: Place | None) -> Kilometres | None:

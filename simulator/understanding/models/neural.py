@@ -1,6 +1,7 @@
 """The default model: a fine-tuned encoder that tags each token, run by onnxruntime."""
 
 import os
+from concurrent.futures import ThreadPoolExecutor
 from functools import cache, partial
 from multiprocessing import parent_process
 from pathlib import Path
@@ -32,11 +33,13 @@ def _open(path: Path) -> onnxruntime.InferenceSession:
 class NeuralModel:
     def __init__(self, folder: Path) -> None:
         self._session = cache(partial(_open, (folder / "encoder.onnx").absolute()))
-        self._session()
+        with ThreadPoolExecutor(1) as pool:
+            opening = pool.submit(self._session)
+            self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+        opening.result()
         if hasattr(os, "register_at_fork"):
             # A forked child has none of a session's threads, and would wait for them for ever as it exits.
             os.register_at_fork(before=self._session.cache_clear)
-        self._tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
         self._decoder = Decoder(msgspec.json.decode((folder / "labels.json").read_bytes(), type=Labels))
 
     def tag(self, chunk: Chunk) -> Tagging:

@@ -2,7 +2,90 @@
 
 import re
 
+from msgspec.structs import replace
+
+from simulator.language.numbers import kanji_as_digits, normalise
+from simulator.language.quantities import quantities
 from simulator.language.text import fold
+from simulator.understanding.moves import Means, Topic
+
+
+def with_terms(loan: Topic, question: str) -> Topic:
+    """The down payment and the years of a loan, where the question gives them."""
+    found = {
+        quantity.unit: quantity.low for quantity in reversed(quantities(re.sub(r"築\d+年|\d+ years old", "", question)))
+    }
+    years = found.get("years", 0)
+    return replace(loan, down=found.get("money", 0), years=int(years) if 1 <= years <= 50 else None)
+
+
+def asks_for_a_share(text: str) -> int | None:
+    """Among how many a cost is to be split, or 0 if the words do not say. None if it is not to be."""
+    text = kanji_as_digits(normalise(text), "人")
+    if not re.search(
+        r"\bsplit|divided|per (?:person|head)|\beach\b(?! (?:month|of|one|home))|1人(?:あ|当|頭|いくら)|で割|折半|割り勘",
+        text,
+    ):
+        return None
+    return people_named(text)
+
+
+def people_named(text: str) -> int:
+    found = re.search(
+        r"\b(?:for|between|among|by) ([2-9])\b|\b([2-9]) (?:ways|of us|people)|([2-9])人",
+        kanji_as_digits(normalise(text), "人"),
+    )
+    return int(found[found.lastindex or 0]) if found else 0
+
+
+def asks_for_mats(text: str) -> bool:
+    return bool(re.search(r"tatami|\bjou?\b|\bmats\b|畳|帖", fold(text)))
+
+
+def asks_whether_enough(text: str) -> bool:
+    return bool(re.search(r"enough|too small|cramped|\bfit\b|足り|十分|狭[いくす]|置け|入[りる]", fold(text)))
+
+
+def asks_by_what_means(text: str) -> Means | None:
+    if re.search(r"\bbik[ei]|cycl|自転車|チャリ", text := fold(text)):
+        return "bicycle"
+    return "foot" if re.search(r"\bwalk (?:it|there|to)|on foot|walkable|歩[いけ]|徒歩(?:で|だと|圏)", text) else None
+
+
+def asks_where(text: str) -> bool:
+    return bool(
+        re.search(r"\bwhere|address|locat|\b(?:ward|area|part of)\b|どこ|どの[辺へあ]|住所|所在|場所|何区", fold(text))
+    )
+
+
+def asks_what_it_is_like(text: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:area|neighbou?rhood|town|there)\b.{0,12}\blike\b|どんな(?:街|町|所|ところ|感じの[街町])|住みやす",
+            fold(text),
+        )
+    )
+
+
+def asks_how_much(text: str) -> bool:
+    return bool(re.search(r"how much|what would .* (?:be|cost)|いくら|ど[のれ][くぐ]らい", fold(text)))
+
+
+def asks_for_a_check(text: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:you(?:'ll| will)?|please)(?: just)? (?:ask|check|find out|confirm)|(?:確認|聞い)[しとて]て?(?:[もくおほ]|いた)",
+            fold(text),
+        )
+    )
+
+
+def names_the_rent(text: str) -> bool:
+    return bool(re.search(r"\brent|month|budget|家賃|月々|毎月|予算", fold(text)))
+
+
+def names_purchase_costs(text: str) -> bool:
+    return bool(re.search(r"on top of the price|closing|諸[費経]|価格以外", fold(text)))
 
 
 def asks_how_far(text: str) -> bool:

@@ -112,6 +112,13 @@ class ValueReader:
     def _named(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         yield bare.but(value=self.named_value(evidence.mark) or self.rules.defaults.get(bare.field))
 
+    def _kitchen(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        """Listings name only an induction hob, so that is all that a wish for gas can rule out."""
+        if not bare.implicit and not evidence.mark.value and re.search(r"\bgas\b|ガス", fold(evidence.words)):
+            yield bare.but(op="!=", value="induction")
+        else:
+            yield from self._named(evidence, bare)
+
     def _place(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         surely = not (evidence.mark.value or bare.implicit or bare.field == "distance_to_place")
         if bare.field in ("area", "nearest_station", "railway_line") and not evidence.mark.value:
@@ -120,7 +127,10 @@ class ValueReader:
         names = place_names(evidence.names, bare.field, self.market.places, self.language, surely=surely)
         if bare.field == "distance_to_place" and not names:
             # "My daughter is in Ogikubo, so near her."
-            names = self.places_in(self.chunk.customer[: evidence.mark.evidence[0].end])[-1:]
+            end = evidence.mark.evidence[0].end
+            named = [span for mark in self.marks if mark.field in KINDS_OF_FIELD for span in mark.evidence]
+            after = self.chunk.span("customer", end, len(self.chunk.customer)).without(named)
+            names = self.places_in(self.chunk.customer[:end])[-1:] or self.places_in(after)[:1]
         yield from [bare.but(value=name) for name in names] or [bare.but(value=evidence.mark.value)]
 
     def _commute(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
@@ -243,6 +253,7 @@ _READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condit
     "station_walk": ValueReader._walk,
     "building_age": ValueReader._age,
     "available_date": ValueReader._date,
+    "kitchen": ValueReader._kitchen,
     "bathroom": ValueReader._bathroom,
     "room_placement": ValueReader._floor,
     "floor_plan": ValueReader._floor_plan,

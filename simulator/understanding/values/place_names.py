@@ -4,8 +4,6 @@ import re
 from collections.abc import Sequence
 from itertools import groupby
 
-from simplemma import is_known
-
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer, Mention, PlaceKind, place_key
 from simulator.language import Language
 from simulator.language.detection import script_of
@@ -73,9 +71,11 @@ def _may_be_a_name(text: str) -> bool:
             re.fullmatch(r"[一-鿿ァ-ヶー]{2,}[区市町村線]?", text)
         )
     words = re.findall(r"[\w'’]+", text)
-    return any(word[0].isupper() for word in words) or (
-        0 < len(words) <= 3 and not all(is_known(word, lang="en") for word in words)
-    )
+    if any(word[0].isupper() for word in words):
+        return True
+    from simplemma import is_known  # slow to load, and seldom needed
+
+    return 0 < len(words) <= 3 and not all(is_known(word, lang="en") for word in words)
 
 
 def _is_whole(mention: Mention, text: str) -> bool:

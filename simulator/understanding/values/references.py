@@ -55,6 +55,7 @@ _FILLER = re.compile(
     r"\b(?:and|what|how|about|then|so|ok|okay|the|ones?|same|question|for|with|does|do|is|has|have|it|that|too|either|also|no|number)\b"
     r"|じゃあ?|では|ほな|それで?|ちなみに|どう|いかが|でしょう|です|の(?:方|ほう|場合|物件)|なら|だと|同じ|[はもかと]"
 )
+_NAME = re.compile(r"^(?:the )?(?!that|this)([a-z]{4,})(?: \w+)?$")
 _ON_FOOT = re.compile(r"walk|on foot|cycl|\bbik[ei]|徒歩|歩[いけ]|自転車|チャリ")
 _LONGEST_LIST, _LONGEST_WALK = 20, 25
 
@@ -70,15 +71,17 @@ def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Po
     if pair := _FIRST_TWO.search(folded):
         positions = (1, 2) if (pair[1] or pair[2]) in ("first", "top", "最初", "上") else (-2, -1)
         return tuple(Pointer(words, position=position) for position in positions)
-    if measured := [found for found in quantities(words) if found.unit]:
-        return (Pointer(words, figure=measured[0].low),)
+    if measured := [found for found in quantities(re.sub(r" ones?$", "", words)) if found.unit]:
+        return (Pointer(words, figure=measured[0].low, unit=measured[0].unit),)
     for several, pattern in _SEVERAL.items():
         if re.search(pattern, folded) and not re.search(r"\d番|\d (?:and|or) \d", folded):
             return (Pointer(words, several=several),)  # type: ignore[arg-type]
     for pattern, extreme in _EXTREMES.items():
         if re.search(pattern, folded):
             return (Pointer(words, extreme=extreme),)
-    return _by_feature(words, folded) or _numbered(words, folded)
+    # It may be a station's name cut short, which only the homes on show can tell.
+    cut_short = [Pointer(words, place=name.title(), unmarked=True) for name in _NAME.findall(folded)[:1]]
+    return _by_feature(words, folded) or _numbered(words, folded) or tuple(cut_short)
 
 
 def plain_pointers(text: str) -> tuple[Pointer, ...]:
@@ -103,12 +106,19 @@ def is_a_quantity(text: str, span: Span, *, of_a_viewing: bool) -> bool:
     before, words, after = fold(text[: span.start]), fold(span.text), fold(text[span.end :])
     is_time = of_a_viewing and re.search(r"(?<!look )(?<!looking )\b(?:at|after|before|around) $", before)
     is_led_in = is_time or before.endswith("floor ")
-    return words.isdigit() and bool(is_led_in or re.match(r" ?(?:[ap]m\b|o'clock)|[時階]", after))
+    return words.isdigit() and bool(is_led_in or re.match(r" ?(?:[ap]m\b|o'clock)|[時階人]", after))
 
 
 def only_follows_on(rest: str) -> bool:
     """Whether the words beside a pointer ask nothing new: "and what about …?", 「じゃあ…はどうですか」."""
     return sum(letter.isalpha() for letter in _FILLER.sub("", fold(rest))) <= 2
+
+
+def only_sets_a_time(text: str, start: int, end: int) -> bool:
+    """Whether a home's name says when another is to be seen: "after Ueno", 上野の後."""
+    return bool(
+        re.search(r"\b(?:after|before) (?:the )?$", text[:start].lower()) or re.match("の(?:後|あと|前|次)", text[end:])
+    )
 
 
 def is_on_foot(text: str) -> bool:

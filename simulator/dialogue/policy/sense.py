@@ -1,0 +1,68 @@
+"""What a question's topic comes to, given its words, the homes and what was last asked."""
+
+from collections.abc import Sequence
+
+from msgspec.structs import replace
+
+from simulator.dialogue.draft import Draft
+from simulator.dialogue.listing_facts import subject_of
+from simulator.domain.fields import fields
+from simulator.understanding.moves import Request, Topic
+from simulator.understanding.tagging import OTHER
+from simulator.understanding.values import asking
+
+#: The subjects of the agent's knowledge that a listing can put a figure on.
+FIGURES = {"management_fee": "fee", "mortgage": "mortgage", "upfront_cost": "upfront_cost", "purchase_costs": "upfront_cost"}  # fmt: skip
+_COSTS = ("rent", "fee", "upfront_cost")
+
+
+def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], question: str) -> list[Topic]:
+    are_for_sale = all(draft.listings.home(home).tenure == "buy" for home in homes)
+    topics = [_for_a_sale(t, draft.before.enquired, question) if are_for_sale else _for_a_let(t) for t in topics]
+    if asking.asks_what_it_is_like(question):
+        others = [topic for topic in topics if topic.field not in (OTHER, "area", "address")]
+        topics = [Topic("surrounding_facilities", question, detail=True), *others]
+    return [_in_their_terms(draft, topic, question) for topic in topics]
+
+
+def figures_asked_for(request: Request) -> tuple[Topic, ...]:
+    """A general "how much?" that the home in view can answer."""
+    named = [FIGURES[subject] for subject in request.subjects if subject in FIGURES]
+    words = request.span.text
+    return tuple(asking.with_terms(Topic(field, words), words) for field in named if asking.asks_how_much(words))
+
+
+def _in_their_terms(draft: Draft, topic: Topic, question: str) -> Topic:
+    subject, field = subject_of(topic), fields().get(topic.field)
+    people = next((fact.people for fact in draft.state.facts_of("household")), None) or 0
+    if subject in _COSTS and (among := asking.asks_for_a_share(draft.ledger.utterance)) is not None:
+        return replace(topic, people=among or people, detail=False)
+    if subject == "floor_area":
+        people = asking.people_named(question) or people
+        is_judged = asking.asks_whether_enough(question)
+        return replace(
+            topic,
+            in_mats=asking.asks_for_mats(question),
+            people=people * is_judged,
+            detail=topic.detail and not is_judged,
+        )
+    if subject == "commute" and (means := asking.asks_by_what_means(question)) and not topic.detail:
+        return replace(topic, means=means)
+    if field and field.kind == "feature" and len(field.values) == 1 and not topic.value:
+        # What more they ask of it, such as which way the windows face, no listing says.
+        return replace(topic, value=next(iter(field.values)))
+    return topic
+
+
+def _for_a_let(topic: Topic) -> Topic:
+    return replace(topic, field="fee") if topic.field == "mortgage" else topic
+
+
+def _for_a_sale(topic: Topic, earlier: Sequence[Topic], question: str) -> Topic:
+    """What it costs each month is mostly its loan, whose terms hold until they are changed."""
+    if topic.field == "fee" and asking.names_purchase_costs(question):
+        return replace(topic, field="upfront_cost")
+    if topic.field == "fee" and not asking.names_a_fee(topic.words):
+        topic = replace(topic, field="mortgage")
+    last = next((known for known in earlier if known.field == topic.field == "mortgage"), topic)
+    return replace(topic, down=topic.down or last.down, years=topic.years or last.years)
