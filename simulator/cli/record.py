@@ -9,7 +9,7 @@ from simulator.cli.output import console, progress, write_json
 from simulator.language import LANGUAGES
 from simulator.language.text import printable
 from simulator.speech.recording.script import DEFAULT_GRAMMARS, language_of, read_takes
-from simulator.speech.recording.session import DEFAULT_MODELS, DEFAULT_NOISE, DEFAULT_WINDOW, Settings, record
+from simulator.speech.recording.session import DEFAULT_MODEL, DEFAULT_NOISE, DEFAULT_WINDOW, Settings, record
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -23,8 +23,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="NAME|DIR",
         help="care (default), workshop, realestate or a folder",
     )
-    models = ", ".join(f"{model} for {language}" for language, model in DEFAULT_MODELS.items())
-    add("--model", metavar="NAME|DIR", help=f"a Whisper model on Hugging Face, or its folder (default: {models})")
+    add(
+        "--model", metavar="NAME|DIR", help=f"a Whisper model on Hugging Face, or its folder (default: {DEFAULT_MODEL})"
+    )
     add(
         "--noise",
         type=decibels,

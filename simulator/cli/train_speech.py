@@ -28,7 +28,8 @@ def run(arguments: argparse.Namespace) -> int:
     into: Path = (arguments.into or data_folder() / "models").expanduser().absolute()
     path = into if into.suffix == ".toml" else into / f"{arguments.model}.toml"
     check_destination(path)
-    logs = open_logs(arguments.logs or [bundled("asr_logs", "tune")], log_options(arguments))
+    written = sorted(bundled("asr_logs", "written").glob("*.tsv")) if arguments.model == "refined" else []
+    logs = open_logs(arguments.logs or [bundled("asr_logs", "tune"), *written], log_options(arguments))
     entries = [entry for opened in logs for entry in opened.log.entries]
     damage = [entry.message for entry in entries if not isinstance(entry, Utterance)]
     for message in (*(notice for opened in logs for notice in opened.notices), *damage):
@@ -37,6 +38,10 @@ def run(arguments: argparse.Namespace) -> int:
     classes, anaphors = sum(bool(one.recognizer) for one in truths), sum(len(one.antecedents) for one in truths)
     if not classes and not anaphors:
         raise UserError(f"{logs[0].log.name}: no truth to learn from. Add --labels; see docs/logs.md.")
+    if written and not arguments.logs and path.parent.resolve() == bundled("ogss").resolve():
+        from simulator.training.speech.gist import write_gists
+
+        write_gists()
     with progress(f"Fitting {arguments.model} on {len(truths):,} utterances") as report:
         write_method(fit(arguments.model, logs, report, afresh=not arguments.logs), path)
     if arguments.json:

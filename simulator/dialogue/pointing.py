@@ -69,6 +69,18 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         order = Order("price" if field == "rent" and any(home.price for home in among) else field)
         measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
         return [(max if most else min)(measured)[1]] if measured else []
+    # "The Ikejiri house" is the one in Ikejiri-ohashi, however many houses there are.
+    words = re.findall(r"\b[A-Z][a-z]{3,}", pointer.surface) if not pointer.place else []
+    if short := [home for home in numbered if any(_goes_by(listings.home(home), word) for word in words)]:
+        return short
+    if (
+        re.search(
+            rf"\b(?:this|that) {re.escape(pointer.surface)}|[こそ]の{re.escape(pointer.surface)}", ledger.utterance
+        )
+        and len(state.focus) == 1
+        and pointer.feature
+    ):
+        return state.focus
     fitting = [home for home in state.known_homes if _fits(listings, listings.home(home), pointer)]
     named = [home for home in state.known_homes if _goes_by(listings.home(home), pointer.place)]
     by_its_name = [home for home in named if home in fitting] or (

@@ -141,7 +141,11 @@ class State:
                 return replace(listed, focus=homes if len(homes) == 1 else (), enquired=())
             case events.Discussed(homes, topics):
                 mentions = _with(self.mentions, *(HomeMention(home, self.turn, None) for home in homes))
-                return replace(self, focus=homes, enquired=topics or self.enquired, mentions=mentions)
+                # The questions of one turn are all in hand.
+                own = () if self.opening and self.enquired is self.opening.enquired else self.enquired
+                return replace(
+                    self, focus=homes, enquired=(*own, *topics) if topics else self.enquired, mentions=mentions
+                )
             case events.ToCheck():
                 return self if event in self.to_check else replace(self, to_check=(*self.to_check, event))
             case events.Explained():

@@ -1,11 +1,13 @@
 """The 38 search fields and their values."""
 
+import re
 from functools import cache
 from typing import Literal
 
 import msgspec
 
 from simulator.language import Language
+from simulator.language.text import fold
 from simulator.paths import bundled
 
 
@@ -21,6 +23,7 @@ class FieldValue(Named, frozen=True):
     en_wish: str
     ja_wish: str
     excludes: tuple[str, ...] = ()
+    narrower: str = ""
 
     def wish(self, language: Language) -> str:
         return self.ja_wish if language == "ja" else self.en_wish
@@ -31,6 +34,12 @@ class Field(Named, frozen=True):
     kind: Literal["place", "number", "money", "date", "feature"]
     exclusive: bool = False
     values: dict[str, FieldValue] = {}
+
+
+def asks_for_more(field: str, value: object, words: str) -> bool:
+    """Whether the words name a kind of the value that no listing tells apart."""
+    known = fields()[field].values.get(str(value)) if field in fields() else None
+    return bool(known and known.narrower and re.search(known.narrower, fold(words)))
 
 
 @cache

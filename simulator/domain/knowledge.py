@@ -20,6 +20,8 @@ class Subject(Named, frozen=True, forbid_unknown_fields=True):
     broad: bool = False
     #: Whether no listing could answer it, so that it is explained even when it is asked of one home.
     unlisted: bool = False
+    #: `field=value`, where a listing may settle the matter for one home.
+    feature: str = ""
 
     def __post_init__(self) -> None:
         _compiled(self.words)

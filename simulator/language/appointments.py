@@ -26,12 +26,13 @@ _NOT_MEANT = re.compile(
 )
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
 _CLOCK = re.compile(
+    r"(?<![\w/-])\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
     r"\b(?:(?:after|before|around|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
     r"|\d\d?:\d\d|\b\d\d?h(?:\d\d)?\b|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
 )
 _PART_OF_DAY = re.compile(
-    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon)|(?:morning|afternoon|evening|lunchtime)s?)\b"
-    r"|午前中?|午後|夕方|お?昼(?:過ぎ)?|夜|朝"
+    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon)|(?:late |early )?(?:morning|afternoon|evening|lunchtime)s?)\b"
+    r"|午前中?|午後|夕方|お?昼(?:過ぎ)?|夜(?!勤)|朝(?!まで)"
 )
 _KIND_OF_DAY = re.compile(r"\b(?:weekdays?|any day)\b|平日|いつでも")
 _MOVING_IN = re.compile(r"\bmov(?:e|ing)\b(?! (?:it|that|the viewing))|\blease\b|入居|引っ?越|から(?:住|借)")
@@ -70,6 +71,10 @@ def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
     return bool(_MOVING_IN.search(fold(text)) or (not plainly and _DEADLINE.search(fold(text))))
 
 
+def names_a_viewing(text: str) -> bool:
+    return bool(re.search(r"\bviewing|内[見覧]|見学|見せていただ", fold(text)))
+
+
 def is_remote(text: str) -> bool | None:
     """None where the words do not say."""
     said = _said(text)
@@ -79,7 +84,8 @@ def is_remote(text: str) -> bool | None:
 
 
 def _said(text: str) -> str:
-    return _NOT_MEANT.sub(" ", fold(text))
+    text = re.sub(r"\bnot (?:before|until|till) (?=\d|noon|lunch)", "after ", fold(text))
+    return _NOT_MEANT.sub(" ", re.sub(r"(?<=\d)じ", "時", text.replace("ごご ", "午後")))
 
 
 def _weekday(word: str) -> str:

@@ -34,7 +34,8 @@ _MONTHS_AHEAD = {
     "next month|来月|in a month": 1,
     "(?:this|the) month|month.end|今月|月末": 0,
 }
-_WEEKDAYS = "monday|月曜 tuesday|火曜 wednesday|水曜 thursday|木曜 friday|金曜 saturday|\\bsat\\b|weekend|土曜|どよう|週末|土日 sunday|日曜|にちよう".split()
+_WEEKDAYS = "monday|月曜|げつよう tuesday|火曜|かよう wednesday|水曜|すいよう thursday|木曜|もくよう friday|金曜|きんよう saturday|\\bsat\\b|weekend|土曜|どよう|週末|土日 sunday|日曜|にちよう".split()
+_KANA = {"がつ": "月", "にち": "日", "らいしゅう": "来週", "らいげつ": "来月"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _DURATIONS = {"day|日(?:後|以内)": 1, "week|週間": 7, "month|[かヶケカヵ]月": 30, "year|年(?:後|以内)": 365}
 _PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid|中旬|半ば": 15, "early|上旬|初旬": 10}
@@ -43,6 +44,7 @@ _PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid
 def read_date(text: str, today: date) -> date | None:
     """The next date that the text can mean."""
     text = kanji_as_digits(normalise(text), "月日週かヶケカヵ年")
+    text = re.sub(r"(?<=\d)(?:がつ|にち)|らい(?:しゅう|げつ)", lambda kana: _KANA[kana[0]], text)
     text = re.sub(
         rf"(?<=the )({'|'.join(_ORDINALS)})(?! week| half)", lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text
     )

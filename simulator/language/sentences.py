@@ -8,9 +8,16 @@ _QUESTION = re.compile(
     r"(?:[?？][!！]?|(?:(?:す|ょう|せん)かね?|かな[あぁー]?|かしら|どうなの|(?:ぐらい|くらい|いくら|いかが|どう)でしょう)。?)\s*$"
 )
 _UNMARKED_QUESTION = re.compile(
-    r"(?:(?:can|could|is|are|do|does|will|would) (?:i|we|it|they|there|the|all|you)|how (?:much|many|long|far)|what) [^.!]+",
+    r"(?:can|could|is|are|do|does|will|would) (?:i|we|it|they|there|all|you) [^.!]+\.?"
+    r"|(?:how (?:much|many|long|far)|what|is the|does the) [^.!]+",
     re.IGNORECASE,
 )
+_WISH = re.compile(
+    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not|must have)\b(?! to (?:think|ask|check|talk|know|see)\b)"
+    r"|(?:ところ|所|物件|部屋|の)が(?:いい|良い|希望)|(?:持ち込み|置き|住み)たい",
+    re.IGNORECASE,
+)
+_STATEMENT = re.compile(r"(?:[.!]|(?:よね|ですね)[。！]?|(?:(?<!たい)です|ます|なくて|かね|ですが…?)[。！])\s*$")
 _LEAD_IN = re.compile(
     r"^(?:(?:and|but|also|so|oh|ok)\b,?|あと、?|それと、?|けれど、|ですが、|でも、?|\s)+", re.IGNORECASE
 )
@@ -26,12 +33,18 @@ def part_holding(text: str, words: str) -> str:
     """The sentence that holds the words, or else the last question, from its first word that says something."""
     sentences = [text[start:end] for start, end in sentence_spans(text)]
     holding = [sentence for sentence in sentences if words.strip() in sentence] or [*filter(is_question, sentences)]
-    return _LEAD_IN.sub("", holding[-1] if holding else text)
+    sentence = holding[-1] if holding else text
+    return shorter if any(map(str.isalnum, shorter := _LEAD_IN.sub("", sentence))) else sentence
+
+
+def states_a_wish(sentence: str) -> bool:
+    return not is_question(sentence) and bool(_WISH.search(sentence))
 
 
 def only_remarks(sentence: str) -> bool:
     """Whether it ends as a statement does. With no stop at all, it may well be a question."""
-    return not is_question(sentence) and bool(re.search(r"(?:[.!]|(?:よね|ですね|です|ます)[。！]?)\s*$", sentence))
+    is_musing = sentence.rstrip().endswith("かな。")
+    return is_musing or (not is_question(sentence) and bool(_STATEMENT.search(sentence)))
 
 
 def is_question(sentence: str) -> bool:

@@ -17,6 +17,9 @@ ABOUT_HOMES = (
 )  # fmt: skip
 #: A clause that the model is this unsure of is a stray end of its neighbour.
 _STRAY = 0.5
+_WHY = re.compile(r"why (?!not|don)|なぜ|なんで|どうして", re.IGNORECASE)
+#: Letters of a clause that only begins the next one: 2番の.
+_ONLY_A_NAME = 4
 #: A question that is shorter, such as "Really?", asks nothing that could be looked up.
 _SHORTEST_QUESTION = 8
 
@@ -34,6 +37,13 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
         ):
             act = "compare" if clause.act == "ask" else clause.act
             clauses[-1] = Clause(act, chunk.span("customer", last.span.start, clause.span.end), clause.score)
+        elif (
+            last
+            and last.act == "ask"
+            and not any(m.field != POINTER and inside(m, last.span) for m in marks)
+            and len(last.span.text) <= _ONLY_A_NAME
+        ):
+            clauses[-1] = replace(clause, span=chunk.span("customer", last.span.start, clause.span.end))
         elif last and (min(last.score, clause.score) < _STRAY or last.act == clause.act == "view"):
             best = max(last, clause, key=lambda one: one.score * len(one.span.text) ** 0.5)
             clauses[-1] = replace(best, span=chunk.span("customer", last.span.start, clause.span.end))
@@ -55,10 +65,14 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
             clauses = _taking_in(chunk, clauses, own, mark)
     for start, end in sentence_spans(chunk.customer):
         sentence = chunk.span("customer", start, end)
-        is_read = any(inside(m, sentence) for m in own) or any(
+        # A fact of life that is told inside a question does not answer it.
+        is_read = any(inside(m, sentence) and m.mode != "implicit" for m in own) or any(
             c.span.start < end and c.span.end > start + 1 and c.act != "worry" for c in clauses
         )
-        if not is_read and is_question(sentence.text) and len(sentence.text.strip()) >= _SHORTEST_QUESTION:
+        has_clause = any(c.span.start < end and c.span.end > start + 1 for c in clauses)
+        if not has_clause and is_question(sentence.text) and _WHY.match(sentence.text):
+            clauses.append(Clause("why", sentence, 0))
+        elif not is_read and is_question(sentence.text) and len(sentence.text.strip()) >= _SHORTEST_QUESTION:
             clauses.append(Clause("explain", sentence, 0))
     return sorted(clauses, key=lambda clause: clause.span.start)
 

@@ -17,7 +17,7 @@ from simulator.understanding.marks import lone_place, with_names_joined
 from simulator.understanding.moves import Move, Reply, Request
 from simulator.understanding.reading import Reading
 from simulator.understanding.requests import RequestReader
-from simulator.understanding.statements import statements, with_both_sizes
+from simulator.understanding.statements import statements, unread_wishes, with_both_sizes
 from simulator.understanding.tagging import LONGEST_TURN, Act, Chunk, Clause, Model, Tagging
 from simulator.understanding.values.conditions import ValueReader
 
@@ -43,7 +43,12 @@ class Interpreter:
         values = ValueReader(chunk, marks, language, self.market, self.rules, date.today())
         requests = RequestReader(values, tagging.clauses)
         numbers, rest = figures(values, requests.other_marks)
-        moves: list[Move] = [*statements(values, rest), *numbers, *requests.moves()]
+        moves: list[Move] = [
+            *statements(values, rest),
+            *numbers,
+            *requests.moves(),
+            *unread_wishes(chunk, marks, tagging.clauses),
+        ]
         moves.sort(key=lambda move: (move.span.speaker, move.span.start))
         reply = [Reply(tagging.answer == "yes", span=chunk.whole, score=tagging.answer_score)] if tagging.answer else []
         return Reading(language, (*reply, *moves), marks, tagging.clauses, _nearest(tagging), passed_over(values))

@@ -9,6 +9,8 @@ from simulator.domain.facts import Fact
 from simulator.domain.household import Household
 from simulator.understanding.tagging import Act
 
+#: A request to choose, restart or leave is plain from this score. On less, the agent asks.
+PLAIN = 0.9
 Means = Literal["foot", "bicycle"]
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from msgspec.structs import replace
 
 from simulator.conditions import Span
-from simulator.domain.fields import fields
+from simulator.domain.fields import asks_for_more, fields
 from simulator.domain.knowledge import find_subjects
 from simulator.language.appointments import SOON, is_remote, read_day, read_time
 from simulator.language.quantities import quantities
@@ -15,7 +15,7 @@ from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sent
 from simulator.understanding.marks import with_its_refusal
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, UNSCORED, Clause, Mark
-from simulator.understanding.values.asking import asks_how_far, says_which_pets, with_terms
+from simulator.understanding.values.asking import asks_for_a_breakdown, asks_how_far, asks_which, with_terms
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import (
@@ -163,18 +163,22 @@ class RequestReader:
                 rest = sentence_of(self._chunk, span)
                 later = (m for s, m in parts[index:] if s.start < rest.end or not is_question(s.text))
                 own = next(filter(None, map(self._pointers, later)), ())
+            if pointers and not own and asks_which(span.text):
+                own = (Pointer(span.text, several="all"),)
             pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
+            if not topics and asks_for_a_breakdown(span.text):
+                topics = (Topic("upfront_cost", span.text),)
+            if not topics and (parts[1:] or self._clauses[1:]) and only_remarks(span.text):
+                yield from [Point(own, span=span)] if own else []
+                continue
             if (
                 not topics
                 and (own or asks_how_far(span.text))
                 and (goals := self._values.places_in(self._without(span, marks)))
             ):
                 # What is asked of a home and another place is how far apart they are.
-                topics = (Topic("commute", span.text, place=goals[0]),)
-            if not topics and (parts[1:] or self._clauses[1:]) and only_remarks(span.text):
-                yield from [Point(own, span=span)] if own else []
-                continue
+                topics = (Topic("commute", span.text, place=goals[-1]),)
             if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
             yield Request(
@@ -191,7 +195,10 @@ class RequestReader:
 
     def _pointers(self, marks: Sequence[Mark]) -> tuple[Pointer, ...]:
         places, language = self._values.market.places, self._values.language
-        texts = [mark.evidence[0].text for mark in marks if mark.field == POINTER]
+        pointing = (mark for mark in marks if mark.field == POINTER)
+        texts = [
+            self._values.whole_names(m) if m.evidence[0].text.endswith("-") else m.evidence[0].text for m in pointing
+        ]
         return tuple(pointer for text in texts for pointer in read_pointers(text, places, language))
 
     def _pointers_in(self, span: Span, marks: Sequence[Mark]) -> tuple[Pointer, ...]:
@@ -253,7 +260,7 @@ class RequestReader:
     def _is_a_detail(self, mark: Mark) -> bool:
         around = self._values.clause_around(mark.evidence[0])
         is_a_distance = mark.field == "surrounding_facilities" and asks_how_far(around)
-        return "detail" in mark.modifiers or is_a_distance or (mark.value == "pets" and says_which_pets(around))
+        return "detail" in mark.modifiers or is_a_distance or asks_for_more(mark.field, mark.value, around)
 
     def _without(self, span: Span, marks: Sequence[Mark]) -> str:
         return span.without([words for mark in marks for words in mark.evidence])

@@ -11,20 +11,23 @@ from simulator.domain.fields import fields
 from simulator.domain.household import Implications
 from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language.quantities import layouts, quantities
+from simulator.language.sentences import is_question, sentence_spans, states_a_wish
 from simulator.language.text import fold
+from simulator.understanding.clauses import sentence_of
 from simulator.understanding.marks import tidied_marks
 from simulator.understanding.moves import Drop, Locate, Move, Tell, Unsearchable, Want, Withdraw
-from simulator.understanding.tagging import OTHER, UNSCORED, Mark, Tagging
+from simulator.understanding.tagging import OTHER, UNSCORED, Chunk, Clause, Mark, Tagging
 from simulator.understanding.values.budgets import with_one_ceiling
 from simulator.understanding.values.conditions import ValueReader
 
 _NEAR_MISS = 0.2
-_AS_WELL = re.compile(r"\b(?:too$|also|as well)|でも(?:いい|良い|可|大丈夫|構)")
+_AS_WELL = re.compile(r"\b(?:too$|also|as well|(?:is|are) (?:fine|ok)|would do)|でも(?:いい|良い|可|大丈夫|構)")
+_ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
 
 
 def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
-    wishes = []
+    wishes, marks = [], [replace(mark, mode="implicit") if _wants_one_more_room(mark) else mark for mark in marks]
     for mark in tidied_marks(values.chunk, marks):
         span = mark.evidence[0]
         if mark.field == OTHER:
@@ -49,9 +52,20 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
             wishes.append(mark)
     yield from _wants(values, wishes)
     hints = [mark for mark in marks if mark.is_condition and mark.mode == "implicit"]
-    rooms = [m for m in hints if values.household and m.field == "floor_plan" and not values.is_of_the_household(m)]
+    rooms = [
+        m for m in hints if values.names_a_household and m.field == "floor_plan" and not values.is_of_the_household(m)
+    ]
     yield from _tells(values, [mark for mark in hints if mark not in rooms], is_household=values.household is not None)
     yield from _tells(values, rooms, is_household=False)
+
+
+def unread_wishes(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Iterator[Unsearchable]:
+    """A sentence that plainly wishes for something, and of which the model made nothing, is kept for the staff."""
+    read = [*(span for mark in marks for span in mark.evidence), *(clause.span for clause in clauses)]
+    for start, end in sentence_spans(chunk.customer):
+        is_read = any(span.speaker == "customer" and span.start < end - 1 and start < span.end for span in read)
+        if not is_read and states_a_wish((sentence := chunk.span("customer", start, end)).text):
+            yield Unsearchable(span=sentence, score=0)
 
 
 def with_both_sizes(tagging: Tagging, rules: Implications) -> tuple[Mark, ...]:
@@ -66,6 +80,13 @@ def with_both_sizes(tagging: Tagging, rules: Implications) -> tuple[Mark, ...]:
 
 
 def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
+    # "One bedroom? We'd want two" says the agent's figure back before it gives its own.
+    stated = {mark.field for mark in marks if not is_question(sentence_of(values.chunk, mark.evidence[0]).text)}
+    marks = [
+        m
+        for m in marks
+        if m.field not in stated & _SIZES.keys() or not is_question(sentence_of(values.chunk, m.evidence[0]).text)
+    ]
     found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
     found = list(zip((mark for mark, _ in found), with_one_ceiling([c for _, c in found]), strict=True))
     # A bare field says nothing beside the same field with a value, and nor does a default beside a figure.
@@ -79,6 +100,9 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
     # "Two bedrooms: one for him, one for me" asks for two.
     is_counted = any(c.field == "floor_plan" and _names_rooms(mark) for mark, c in found)
     found = [(m, c) for m, c in found if c.field != "floor_plan" or not is_counted or _names_rooms(m) or m.modifiers]
+    # "Setagaya, or anywhere suburban": a zone beside a named place would replace it.
+    is_placed = any(c.field == "area" and c.op == "=" and c.value and not _is_named(c) for _, c in found)
+    found = [(mark, c) for mark, c in found if not (is_placed and c.field == "area" and _is_named(c))]
     valued = {condition.field for _, condition in found if condition.value is not None}
     with_fees = any("fees" in mark.modifiers for mark in marks)
     together: dict[object, list[tuple[Mark, Condition]]] = {}
@@ -103,7 +127,7 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             score = min(score, UNSCORED)
         if conditions[0].field == "floor_plan" and re.search(r"\beach\b|それぞれ|各自", pairs[0][0].evidence[0].text):
             modifiers.add("each")
-        if conditions[0].field == "floor_plan" and _AS_WELL.search(pairs[0][0].evidence[0].text):
+        if conditions[0].field == "floor_plan" and _AS_WELL.search(values.clause_around(pairs[0][0].evidence[0])):
             modifiers.add("also")
         yield Want(
             conditions,
@@ -114,6 +138,16 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             span=pairs[0][0].evidence[0],
             score=score,
         )
+
+
+def _wants_one_more_room(mark: Mark) -> bool:
+    """ "A separate room for the office" gives no count, so it is one more than the household needs."""
+    words = mark.evidence[0].text
+    return (
+        (mark.field, mark.mode) == ("floor_plan", "explicit")
+        and bool(_ONE_MORE.search(words))
+        and not _names_rooms(mark)
+    )
 
 
 def _names_rooms(mark: Mark) -> bool:

@@ -157,7 +157,7 @@ def test_every_move_is_served_or_the_agent_says_that_it_is_not(conversations):
         "keep": ("kept", acts.Booked, "chosen"),
         "reject": ("ruled_out",),
         "view": (acts.Booked,),
-        "choose": ("chosen", "already_chosen", "kept"),
+        "choose": ("chosen", "already_chosen", "kept", acts.Booked),
         "explain": (acts.Explain, "cannot_explain", acts.WillCheck, acts.Summary),
         "summary": (acts.Summary, "summary_empty"),
         "check": ("passed_on", acts.WillCheck, acts.Answer, "need_workplace"),

@@ -71,6 +71,11 @@ def damage(log):
     return [entry.message for entry in log.entries if isinstance(entry, Damage)]
 
 
+def without_stops(utterance):
+    outputs = utterance.outputs.items()
+    return {name: words and [(word.word, word.phones, word.confidence) for word in words] for name, words in outputs}
+
+
 def test_julius_output_gives_roles_words_phonemes_and_confidences():
     (log,) = read_logs([SAMPLE])
     assert (log.header.language, len(log.entries)) == ("ja", 30)
@@ -78,7 +83,8 @@ def test_julius_output_gives_roles_words_phonemes_and_confidences():
     assert log.entries[0].outputs["gen"][0] == Word("机", "ts u k u e", 0.77)
     assert heard(log)["clean_03_chat"]["gen"] == "ありがとう"
     assert log.entries[3].outputs["nurse"] is None
-    assert [entry.outputs for entry in log.entries] == [entry.outputs for entry in read_logs([NATIVE])[0].entries]
+    native = read_logs([NATIVE])[0]
+    assert [without_stops(entry) for entry in log.entries] == [without_stops(entry) for entry in native.entries]
 
 
 @pytest.mark.parametrize("encoding", ["cp932", "euc_jp", "utf-8-sig", "utf-16"])
@@ -123,7 +129,7 @@ def test_module_mode_unescaped_and_wrapped(tmp_path):
     (log,) = read_logs([write(tmp_path, "module.xml", MODULE * 2)])
     assert log.header.recognizers == {"dictate": "generalist", "orders": "specialist"}
     assert [entry.outputs for entry in log.entries] == [
-        {"dictate": (Word("急", "ky_B u:_E", 0.25),), "orders": None}
+        {"dictate": (Word("急", "ky_B u:_E", 0.25, "."),), "orders": None}
     ] * 2
 
 
@@ -160,7 +166,7 @@ def test_japanese_whisper_tokens_become_words(tmp_path):
         {"word": piece, "probability": chance} for piece, chance in (("リモ", 0.2), ("コン", 0.4), ("を", 1), ("。", 1))
     ]
     (log,) = read_logs([write(tmp_path, "gen.json", json.dumps({"segments": [{"words": words}]}))])
-    assert log.entries[0].outputs["gen"] == (Word("リモコン", None, 0.3), Word("を", None, 1.0))
+    assert log.entries[0].outputs["gen"] == (Word("リモコン", None, 0.3), Word("を", None, 1.0, "."))
 
 
 def test_roles_that_the_files_do_not_show_are_asked_for(tmp_path):

@@ -10,8 +10,7 @@ from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Chose, Discussed, Judged, Question, Unbooked, Viewing
 from simulator.dialogue.policy.targets import ask_or_defer, targets
 from simulator.dialogue.state import State
-from simulator.dialogue.tracker.turn import PLAIN
-from simulator.understanding.moves import Pointer, Request
+from simulator.understanding.moves import PLAIN, Pointer, Request
 
 _SURE_REJECTION = 0.8
 

@@ -74,6 +74,7 @@ def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: S
     if all(topic.field == OTHER for topic in topics) and (figures := sense.figures_asked_for(request)):
         topics = figures
     elif all(topic.field == OTHER for topic in topics) or asks_for_a_meaning(request.span.text):
+        _tell_what_is_stated(draft, homes if all(topic.field == OTHER for topic in topics) else (), request)
         advice.explain(draft, request, or_check=False)
     elif unlisted:
         sure = [topic for topic in topics if topic.field != OTHER and not _is_a_heading(topic)]
@@ -81,6 +82,13 @@ def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: S
         advice.explain(draft, replace(request, subjects=unlisted), or_check=False)
         topics = [Topic(OTHER, question)]
     tell(draft, homes, topics, question)
+
+
+def _tell_what_is_stated(draft: Draft, homes: tuple[int, ...], request: Request) -> None:
+    """How the home in view stands matters more than what is usual, so it comes first."""
+    for topic in sense.features_asked_about(request) if homes else ():
+        if all(draft.listings.home(home).has(topic.field, str(topic.value)) is not None for home in homes):
+            draft.do(Answer(homes, topic, homes))
 
 
 def _is_a_heading(topic: Topic) -> bool:
@@ -110,6 +118,7 @@ def explain(draft: Draft, request: Request) -> None:
         tell(draft, state.focus, [Topic(OTHER, request.span.text)], request.span.text)
         draft.record(Discussed(state.focus))
     else:
+        _tell_what_is_stated(draft, state.focus if len(state.focus) == 1 else (), request)
         advice.explain(draft, request)
         if not state.known_homes:
             _offer_to_look_for(draft, request.topics)
@@ -145,12 +154,9 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
         said = [(act.homes, _answered_alike(act.topic)) for act in draft.acts if isinstance(act, Answer)]
         if not is_beside_the_point and (homes, _answered_alike(topic)) not in said:
             draft.do(Answer(homes, topic, stated))
-        if (
-            subject_of(topic) == "commute"
-            and asks_for_a_direct_train(question)
-            and _tell_of_trains(draft, stated, topic)
-        ):
-            unanswered = tuple(home for home in homes if home not in stated)
+        if subject_of(topic) == "commute" and asks_for_a_direct_train(question):
+            are_known = _tell_of_trains(draft, stated, topic)
+            unanswered = tuple(home for home in homes if home not in stated or not are_known)
         if unanswered:
             draft.record(*(ToCheck(home, question.strip() or topic.words) for home in unanswered))
             is_explained = any(subject in draft.state.explained for subject in find_subjects(question))
@@ -229,7 +235,7 @@ def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:
     if subject_of(topic) == "upfront_cost":
         return topic.detail and not topic.value
     has = draft.listings.home(home).has(topic.field, str(topic.value))
-    is_moot = has is False and topic.value != "no_guarantor"
+    is_moot = has is False and topic.value not in ("no_guarantor", "sunny")
     return (topic.detail and not is_moot) or (topic.value == "earthquake_resistant" and has is False)
 
 
@@ -268,5 +274,7 @@ def _before_any_homes(draft: Draft, request: Request) -> None:
         advice.explain(draft, request)
     elif any(topic.field in ("rent", "price", "area") for topic in request.topics):
         advice.advise(draft, request)
+    elif all(topic.field == OTHER for topic in request.topics):
+        advice.explain(draft, request)
     else:
         draft.do(Remark("depends"), Remark("ask_when_shown"))

@@ -1,5 +1,6 @@
 """What a question's topic comes to, given its words, the homes and what was last asked."""
 
+import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -7,9 +8,11 @@ from msgspec.structs import replace
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.listing_facts import subject_of
 from simulator.domain.fields import fields
+from simulator.domain.knowledge import knowledge
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
 from simulator.understanding.values import asking
+from simulator.understanding.values.budgets import is_a_down_payment
 
 #: The subjects of the agent's knowledge that a listing can put a figure on.
 FIGURES = {"management_fee": "fee", "mortgage": "mortgage", "upfront_cost": "upfront_cost", "purchase_costs": "upfront_cost"}  # fmt: skip
@@ -18,11 +21,30 @@ _COSTS = ("rent", "fee", "upfront_cost")
 
 def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], question: str) -> list[Topic]:
     are_for_sale = all(draft.listings.home(home).tenure == "buy" for home in homes)
-    topics = [_for_a_sale(t, draft.before.enquired, question) if are_for_sale else _for_a_let(t) for t in topics]
+    if asking.asks_of_stairs(question) and any(
+        draft.listings.home(home).has("property_type", "house") for home in homes
+    ):
+        # A house's stairs are inside it, where no lift would help.
+        topics = [Topic("room_placement", t.words) if t.field == "building_facilities" else t for t in topics]
+    if asking.asks_for_a_ride(question) and any(topic.value == "bicycle" for topic in topics):
+        journeys = [replace(topic, detail=False) for topic in topics if topic.field == "commute"]
+        others = [topic for topic in topics if topic.field not in ("parking", "commute", "station_walk")]
+        topics = [*(journeys or [Topic("commute", question)]), *others]
+    topics = [_built_of(draft, homes, t) if (t.field, t.value) == ("building_structure", None) else t for t in topics]
+    topics = [
+        _for_a_sale(t, (*draft.before.enquired, *_savings(draft)), question) if are_for_sale else _for_a_let(t)
+        for t in topics
+    ]
     if asking.asks_what_it_is_like(question):
         others = [topic for topic in topics if topic.field not in (OTHER, "area", "address")]
         topics = [Topic("surrounding_facilities", question, detail=True), *others]
     return [_in_their_terms(draft, topic, question) for topic in topics]
+
+
+def features_asked_about(request: Request) -> list[Topic]:
+    """What a listing could say on the subjects of a general question."""
+    features = filter(None, (knowledge()[subject].feature for subject in request.subjects))
+    return [Topic(field, request.span.text, value) for field, _, value in (one.partition("=") for one in features)]
 
 
 def figures_asked_for(request: Request) -> tuple[Topic, ...]:
@@ -52,6 +74,20 @@ def _in_their_terms(draft: Draft, topic: Topic, question: str) -> Topic:
         # What more they ask of it, such as which way the windows face, no listing says.
         return replace(topic, value=next(iter(field.values)))
     return topic
+
+
+def _built_of(draft: Draft, homes: Sequence[int], topic: Topic) -> Topic:
+    is_wood = all(draft.listings.home(home).has(topic.field, "wood") for home in homes)
+    return replace(topic, value="wood" if is_wood else "concrete")
+
+
+def _savings(draft: Draft) -> list[Topic]:
+    """A loan with the down payment that they have told of."""
+    told = {fact.utterance for fact in draft.state.facts} | {entry.utterance for entry in draft.state.entries}
+    parts = (
+        part for words in sorted(told) for part in re.split(r"[。、]|[.,] | and ", words) if is_a_down_payment(part)
+    )
+    return [asking.with_terms(Topic("mortgage", part), part) for part in parts]
 
 
 def _for_a_let(topic: Topic) -> Topic:

@@ -26,7 +26,7 @@ def why(draft: Draft, request: Request) -> None:
     homes = pointing.meant(draft.ledger, request.pointers) or (
         state.focus if not proposed and (about_cost or not named) else ()
     )
-    if homes and about_cost and speaks_of_move_in_costs(draft.ledger):
+    if homes and (about_cost or not request.topics) and speaks_of_move_in_costs(draft.ledger):
         draft.record(Discussed(homes))
         enquiries.tell(draft, homes, [Topic("upfront_cost", request.span.text)], request.span.text)
     elif homes and about_cost:

@@ -21,6 +21,7 @@ from simulator.dialogue.state import State
 from simulator.dialogue.tracker import Tracked
 from simulator.understanding import tagging
 from simulator.understanding.moves import Reply, Request, Tell
+from simulator.understanding.tagging import OTHER, UNSCORED
 
 _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
     "show": offers.show,
@@ -125,6 +126,12 @@ def ask_again(ledger: Ledger, *opening: Act, with_example: bool = False) -> tupl
 def _is_a_figure_of_speech(request: Request) -> bool:
     """A few words with a question mark that no model took for a request, beside others that it did: "Does that help?"."""
     is_unread = request.act == "explain" and not (request.score or request.subjects)
+    is_unread |= (
+        request.act == "ask"
+        and request.score < UNSCORED
+        and all(t.field == OTHER for t in request.topics)
+        and not request.pointers
+    )
     words = request.span.text.strip()
     return is_unread and (len(words.encode()) < _SHORT_QUESTION or words.rstrip("。").endswith("かな"))
 

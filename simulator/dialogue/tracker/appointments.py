@@ -7,7 +7,7 @@ from msgspec.structs import replace
 
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called
-from simulator.language.appointments import SOON, is_of_moving_in, read_clock, read_day, read_time
+from simulator.language.appointments import SOON, is_of_moving_in, names_a_viewing, read_clock, read_day, read_time
 from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
@@ -44,7 +44,11 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
     if views:
         # A bare "no" before a viewing corrects the last one, and cancels nothing.
-        rest = [move for move in rest if move not in cancels or len(move.span.text.encode()) > _BARE_NO]
+        rest = [
+            move
+            for move in rest
+            if move not in cancels or (len(move.span.text.encode()) > _BARE_NO and before.viewings)
+        ]
         return [_on(move, day) if isinstance(move, Request) and move in views else move for move in rest]
     time, last = read_time(words, has_day=bool(day)) or clock, next(reversed(before.viewings), None)
     if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):
@@ -54,15 +58,16 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
 
 
 def _unread_booking(ledger: Ledger) -> Request | None:
-    """A home on show and a day soon, in a turn of which nothing else was understood, can hardly mean anything else."""
+    """A home on show with a day soon or a word for viewing, in a turn of which nothing else was understood."""
     words, today = ledger.utterance, date.today()
     mentions = ledger.listings.market.places.mentioned(words, ("station",), typos=False)
     named = [Pointer(words[found.start : found.end], place=found.place.en) for found in mentions]
     pointers, day = tuple(pointer for pointer in named if is_called(ledger, pointer)), read_day(words, today)
-    if not pointers or not day or day - today > SOON or is_of_moving_in(words):
+    soon = day.isoformat() if day and day - today <= SOON and not is_of_moving_in(words) else None
+    if not pointers or not (soon or names_a_viewing(words)):
         return None
-    time = read_time(words, has_day=True)
-    return Request("view", pointers, date=day.isoformat(), time=time, span=Chunk("", words).whole, score=0)
+    time = read_time(words, has_day=bool(soon))
+    return Request("view", pointers, date=soon, time=time, span=Chunk("", words).whole, score=0)
 
 
 def _on(view: Request, day: str | None) -> Request:

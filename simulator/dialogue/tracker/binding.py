@@ -15,14 +15,17 @@ from simulator.dialogue.tracker.replacement import WHERE
 from simulator.domain.facts import Fact
 from simulator.domain.household import implications
 from simulator.domain.knowledge import find_subjects
-from simulator.understanding.moves import Figure, Move, Point, Pointer, Reply, Request, Shift, Tell, Want
-from simulator.understanding.tagging import NUMBER, Chunk
-from simulator.understanding.values.asking import agrees_to_the_rest
+from simulator.understanding.moves import Figure, Locate, Move, Point, Pointer, Reply, Request, Shift, Tell, Topic, Want
+from simulator.understanding.tagging import NUMBER, UNSCORED, Chunk
+from simulator.understanding.values.asking import agrees_to_the_rest, with_terms
+from simulator.understanding.values.budgets import is_a_down_payment
 
 _LARGEST_COUNT = 12
 _LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
 _LONG_WALK = 20
-_FAINT_HINT, _SURE_PLACE = 0.6, 0.85
+#: Acts that leave a mark, each with the score under which it is more often a misreading.
+_NEEDS_SOME_CERTAINTY = {"like": 0.45, "keep": 0.55, "think": 0.55, "complaint": 0.45}
+_SURE_PLACE = 0.85
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
 
@@ -48,25 +51,43 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         moves = [
             m for m in moves if not (isinstance(m, Want) and (m.conditions[0].field, m.conditions[0].value) in offered)
         ]
+        moves = [_firmly(m) if isinstance(m, Want) and m.conditions[0].field in dict(offered) else m for m in moves]
     if state.question and state.question.kind == "proposal" and agrees_to_the_rest(ledger.utterance):
         moves.append(Point((Pointer("", several="others"),), span=Chunk("", ledger.utterance).whole))
-    moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move)]
+    agrees = any(isinstance(move, Reply) and move.yes for move in moves)
+    moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move, agrees=agrees)]
+    if not moves and is_a_down_payment(ledger.utterance) and any(t.field == "mortgage" for t in state.enquired):
+        loan = with_terms(Topic("mortgage", ledger.utterance), ledger.utterance)
+        moves.append(Request("ask", topics=(loan,), span=Chunk("", ledger.utterance).whole, score=0))
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)
     return with_homes_bound(ledger, moves)
 
 
 def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:
-    """Beside other things, a faint hint or a place that is on no map is likelier a misreading, or a home town."""
+    """A faint request is likelier a misreading, and so, beside other things, is a place that is on no map."""
+    if isinstance(move, Request):
+        return (
+            move.act in _NEEDS_SOME_CERTAINTY
+            and move.score < _NEEDS_SOME_CERTAINTY[move.act]
+            and move.score != UNSCORED
+        )
+    if isinstance(move, Locate):
+        return len(moves) > 1 and move.score < _SURE_PLACE and len(move.places) < 2
     conditions = move.implied if isinstance(move, Tell) else move.conditions if isinstance(move, Want) else ()
     if len(moves) == 1 or not conditions:
         return False
     said = conditions[0]
     name = said.place or (said.value if said.field in (*WHERE, "distance_to_place") else None)
     if not isinstance(name, str) or ledger.listings.can_search(said) or not ledger.listings.market.places.places:
-        return isinstance(move, Tell) and move.fact.kind == "life" and move.score < _FAINT_HINT
+        return False
     was_asked = ledger.before.question is not None and ledger.before.question.topic in ("location", "work", "near")
     return move.score < _SURE_PLACE or (name.islower() and not was_asked and not ledger.utterance.islower())
+
+
+def _firmly(want: Want) -> Want:
+    """Beside a higher figure that is refused, the lower is the limit and no mere wish."""
+    return replace(want, conditions=tuple(condition.but(strength="must") for condition in want.conditions))
 
 
 def _is_clear(reply: Reply, moves: Sequence[Move], state: State) -> bool:
@@ -94,9 +115,12 @@ def _only_answers(move: Move, state: State) -> bool:
     return kind not in ("change", "list", "home") if move.act == "undo" else kind in ("proposal", "change")
 
 
-def _bind(state: State, move: Move) -> Iterator[Move]:
+def _bind(state: State, move: Move, *, agrees: bool) -> Iterator[Move]:
     question = state.question
     match move:
+        case Request(act="view", pointers=(), date=None) if agrees and question and question.kind == "change":
+            # "Very well, let us see it" is about what the change would bring.
+            yield replace(move, act="show")
         case Figure():
             yield _figure(state, move) or move
         case Shift() if _has_no_start(state, move) and (latest := _latest_figure(state)):

@@ -10,20 +10,24 @@ from simulator.dialogue.acts import Remark
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
-from simulator.domain.fields import fields
+from simulator.domain.fields import asks_for_more, fields
+from simulator.domain.places import place_key
 from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
-from simulator.understanding.values.asking import says_which_pets
 from simulator.understanding.values.references import is_on_foot
 
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
 _SURE = 0.6
 _MAYBE_A_DROP = 0.1
+_A_SIDE = re.compile(r"\b(?:east|west|north|south)|[東西南北](?:側|の方|のほう)", re.IGNORECASE)
 
 
 def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     """Takes what the customer asked for straight into the search."""
     if any(c.value is None and c.field in fields() and fields()[c.field].kind == "feature" for c in move.conditions):
         # Something of that kind which is none of the values that listings have.
+        pass_on(ledger, move)
+        return
+    if all(c.field == "area" and c.value is None for c in move.conditions) and _A_SIDE.search(move.span.text):
         pass_on(ledger, move)
         return
     wanted = [
@@ -124,18 +128,20 @@ def pass_on(ledger: Ledger, move: Unsearchable | Want) -> None:
         for check in ledger.state.to_check[len(ledger.before.to_check) :]
     ):
         ledger.record(ToCheck(None, words))
-        ledger.notices.append(Remark("cannot_search", words))
+        ledger.notices.append(Remark("cannot_search" if move.score else "noted_for_staff", words))
 
 
-def note_which_pets(ledger: Ledger, moves: Sequence[Move]) -> None:
-    """A wish for large or many pets asks more than a listing says, and so does telling of one again once homes are shown."""
+def note_what_is_narrower(ledger: Ledger, moves: Sequence[Move]) -> None:
+    """A wish may ask more than a listing says, and so may telling of a pet again once homes are shown."""
     is_known = bool(ledger.before.presented and ledger.before.facts_of("pet"))
     for move in moves:
-        is_a_wish = isinstance(move, Want) and move.conditions[0].value == "pets"
         is_again = isinstance(move, Tell) and move.fact.kind == "pet" and is_known
-        if (is_a_wish or is_again) and says_which_pets(move.span.text):
+        wished = (
+            move.conditions if isinstance(move, Want) else move.implied if isinstance(move, Tell) and is_again else ()
+        )
+        for said in [c for c in wished if c.op == "=" and asks_for_more(c.field, c.value, move.span.text)][:1]:
             ledger.record(ToCheck(None, move.span.text))
-            ledger.notices.append(Remark("which_pets"))
+            ledger.notices.append(Remark("which_pets") if said.value == "pets" else Remark("narrower", move.span.text))
 
 
 def drop_foreign_budgets(ledger: Ledger) -> None:
@@ -198,9 +204,11 @@ def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[
             return near
     if condition.field == "commute" and condition.place is None:
         return [condition.but(place=place) for place in _workplaces(ledger, move, turn)] or [condition]
-    if move.each and isinstance(condition.value, int | float):
+    if move.each and isinstance(share := condition.value or (condition.field == "floor_plan" or None), int | float):
         people = next((fact.people for fact in ledger.state.facts_of("household")), None) or 2
-        condition = condition.but(value=condition.value * people)
+        condition = condition.but(value=share * people)
+    if condition.field == "floor_plan" and condition.value is None and known and "LDK" in move.span.text.upper():
+        return [c.but(op=">=", layout=f"{c.value}LDK", implicit=False) for c in known[:1] if c.value]
     ceiling = next((c for c in known if (c.op, c.strength) == ("<=", "must") and c.currency), None)
     if ceiling and isinstance(ceiling.value, int | float) and condition.op == "<=":
         if condition.value is None:
@@ -229,7 +237,17 @@ def _workplaces(ledger: Ledger, move: Want, turn: Sequence[Move]) -> list[str]:
     known = [fact.place for fact in ledger.state.facts_of("workplace")]
     hinted = [c for other in turn if isinstance(other, Tell) for c in other.implied]
     visited = [str(c.value) for c in hinted if c.field == "distance_to_place" and c.value]
-    return list(dict.fromkeys(filter(None, [other.fact.place for other in told] or visited or asked or held + known)))
+    near = [
+        str(e.condition.value)
+        for e in ledger.state.entries
+        if e.condition.field == "distance_to_place" and e.condition.value
+    ]
+    known = [
+        place for place in known if place and ledger.listings.can_search(Condition("commute", "<=", 1, place=place))
+    ]
+    return list(
+        dict.fromkeys(filter(None, [o.fact.place for o in told] or visited or asked or held + known or near[-1:]))
+    )
 
 
 def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> list[Condition]:
@@ -254,4 +272,9 @@ def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> l
     if not earlier and not any(condition.group for condition in conditions):
         return list(conditions)
     group = 1 + max((condition.group or 0 for condition in held), default=0)
-    return [condition.but(group=group) for condition in (*earlier, *conditions)]
+    return list(
+        {
+            (c.field in WHERE or c.field, c.op, place_key(str(c.value)), c.layout): c.but(group=group)
+            for c in (*earlier, *conditions)
+        }.values()
+    )

@@ -157,6 +157,9 @@ def _is_news(ledger: Ledger, entry: Noted) -> bool:
         condition.field == "tenure" and tenure_of(condition) in map(tenure_of, state.conditions)
     ):
         return False
+    is_for_tenants = condition.field in ("contract_term", "target_demographic") or condition.value == "no_guarantor"
+    if is_for_tenants and "buy" in map(tenure_of, state.conditions):
+        return False
     if condition.value is None:
         needs_a_figure = field.kind != "feature" and condition.field not in (*WHERE, "railway_line")
         rivals = _SIZES if condition.field in _SIZES else (condition.field,)

@@ -13,6 +13,7 @@ from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker import conditions
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes
 from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
+from simulator.understanding.values.references import is_on_foot
 
 
 def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
@@ -43,13 +44,17 @@ def is_verdict(before: State, move: Move) -> bool:
 
 
 def _names(move: Move, item: Condition) -> bool:
-    if not isinstance(move, Want) or len(move.conditions) > 1 or move.each:
+    if not isinstance(move, Want) or len(move.conditions) > 1 or move.each or _goes_on_foot(move):
         return False
     said = move.conditions[0]
     if said.field in WHERE and said.op == "=" and item.place:
         return said.value == item.place
     agrees = said.value in (None, item.value) and said.op == item.op and not said.layout and not said.with_fees
     return said.field == item.field and agrees and said.place in (None, item.place)
+
+
+def _goes_on_foot(want: Want) -> bool:
+    return want.conditions[0].field == "commute" and is_on_foot(want.span.text)
 
 
 def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool | None) -> bool:
@@ -121,6 +126,8 @@ def _refuses(move: Move, item: Condition) -> bool:
 def _overrules(move: Move, item: Condition) -> bool:
     """Whether the move gives another figure for the item: "no, two", or "yes, but 30 minutes"."""
     match move:
+        case Want() if _goes_on_foot(move):
+            return item.field == "commute"
         case Want():
             return any(supersedes(c.but(place=c.place or item.place, strength="must"), item) for c in move.conditions)
         case Tell():

@@ -8,9 +8,15 @@ from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called, meant
 from simulator.dialogue.tracker.replacement import WHERE, covers
-from simulator.understanding.moves import Drop, Move, Point, Pointer, Request, Shift, Tell, Topic, Want
+from simulator.understanding.moves import PLAIN, Drop, Move, Point, Pointer, Request, Shift, Tell, Topic, Want
 from simulator.understanding.tagging import OTHER
-from simulator.understanding.values.asking import asks_where, names_the_rent
+from simulator.understanding.values.asking import (
+    asks_for_a_pick,
+    asks_for_drawbacks,
+    asks_for_the_cheapest,
+    asks_where,
+    names_the_rent,
+)
 from simulator.understanding.values.budgets import is_a_down_payment
 from simulator.understanding.values.references import only_follows_on
 
@@ -38,6 +44,21 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
     match move:
         case Point() if all(pointer.unmarked and not is_called(ledger, pointer) for pointer in move.pointers):
             return
+        case Request(act="show") if asks_for_the_cheapest(move.span.text):
+            yield replace(move, act="sort", topics=(Topic("rent", move.span.text),))
+        case Want() if ledger.before.presented and _only_asks_for_cheap(ledger, move):
+            yield Request("sort", topics=(Topic("rent", move.span.text),), span=move.span)
+        case Request(act="compare") if asks_for_a_pick(move.span.text):
+            yield replace(_with_homes_named(ledger, move), act="recommend")
+        case Request(act="choose") if move.score < PLAIN and any(r.act == "view" for r in requests):
+            # Nobody applies for a home in the breath in which they ask to see it.
+            yield replace(_with_homes_named(ledger, move), act="like")
+        case Request(act="view", pointers=(), date=None, time="") if not move.remote and any(
+            r.pointers for r in requests if r.act == "view"
+        ):
+            return
+        case Request(act="ask") if asks_for_drawbacks(move.span.text) and all(t.field == OTHER for t in move.topics):
+            yield replace(_with_homes_named(ledger, move), act="why", topics=())
         case Request():
             yield _with_homes_named(ledger, move)
         case Shift() if _says_nothing_more(move, moves):
@@ -75,6 +96,11 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield replace(move, fact=replace(move.fact, place=goal), implied=implied)
         case _:
             yield move
+
+
+def _only_asks_for_cheap(ledger: Ledger, want: Want) -> bool:
+    said = want.conditions[0]
+    return said.field == "rent" and said.value is None and asks_for_the_cheapest(ledger.utterance)
 
 
 def _is_a_remark(ledger: Ledger, want: Want, requests: Sequence[Request]) -> bool:
@@ -121,7 +147,7 @@ def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request], *, leads
     if all_have_it([home for request in liked for home in meant(ledger, request.pointers)]):
         return True
     was_told = any(topic.field == said.field for topic in state.enquired)
-    goes_on = any(request.act in ("like", "keep", "view", "choose") for request in requests)
+    goes_on = any(request.act in ("like", "keep", "view", "choose", "ask") for request in requests)
     return was_told and goes_on and all_have_it(state.focus)
 
 

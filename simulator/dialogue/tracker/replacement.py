@@ -16,6 +16,10 @@ def supersedes(new: Condition, old: Condition) -> bool:
         return False
     if {tenure_of(new), tenure_of(old)} == {"rent", "buy"}:
         return True
+    if (new.field, old.field, old.op) == ("commute", "distance_to_place", "!="):
+        return new.place == old.value
+    if (new.field, old.field) == ("distance_to_place", "commute"):
+        return old.implicit and not new.implicit and new.op == "=" and new.value == old.place
     if new.field == "floor_plan" and old.field == "floor_area":
         return old.implicit and not new.implicit and new.value is not None
     if new.field != old.field and not (new.field in WHERE and old.field in WHERE):

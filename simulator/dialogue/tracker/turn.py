@@ -7,10 +7,20 @@ from simulator.dialogue.acts import Remark
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.events import Restarted, Undone
 from simulator.dialogue.tracker import binding, conditions, facts, open_question, places, shifts
-from simulator.understanding.moves import Drop, Figure, Locate, Move, Request, Shift, Tell, Unsearchable, Want, Withdraw
+from simulator.understanding.moves import (
+    PLAIN,
+    Drop,
+    Figure,
+    Locate,
+    Move,
+    Request,
+    Shift,
+    Tell,
+    Unsearchable,
+    Want,
+    Withdraw,
+)
 
-#: A request to choose, restart or leave is plain from this score. On less, the agent asks.
-PLAIN = 0.9
 _ABOUT_THE_SEARCH = (Tell, Withdraw, Want, Drop, Shift, Locate, Figure)
 
 
@@ -40,7 +50,7 @@ def track(ledger: Ledger, said: Sequence[Move], *, inference: bool = True) -> Tr
     if "restart" in acts and acts["restart"].score >= PLAIN:
         ledger.record(Restarted())
     answered = open_question.settle(ledger, moves)
-    conditions.note_which_pets(ledger, moves)
+    conditions.note_what_is_narrower(ledger, moves)
     moves = [move for move in moves if not open_question.is_verdict(ledger.before, move)]
     for move in moves:
         if isinstance(move, Withdraw):

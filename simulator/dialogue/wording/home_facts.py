@@ -22,6 +22,8 @@ from simulator.listings.costs import mortgage, move_in_costs
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Topic
 
+_BARE_PROMISES = ("after explanation", "after listing", "after listing elevator", "after listing sunny")
+
 
 def answer(voice: Voice, act: Answer) -> str:
     topic, homes = act.topic, [voice.listings.home(home) for home in act.stated]
@@ -52,6 +54,8 @@ def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
             voice.say("quoted", words=words)
         )
     homes = checks[0].homes
+    # One promise to ask the staff covers the rest.
+    things = {key: quoted for key, quoted in things.items() if key not in _BARE_PROMISES} or dict([*things.items()][:1])
     return voice.sentences(
         voice.say(key, home=voice.names(homes), count=len(homes), things=_either(voice, quoted))
         for key, quoted in things.items()

@@ -40,6 +40,9 @@ def turn(utterance: str, span: Span) -> str | None:
         words = words[2:]
     while words and words[-1].lemma in _POLITE and words[-1].tag[0] == "助動詞":
         following = [words.pop()]
+    words = (
+        words[:-1] if len(words) > 1 and words[-1].text == "もの" and words[-2].kind in ("verb", "adjective") else words
+    )
     # A polite form that is left is negative or past, and has no plain form to fall back to.
     if not words or any(word.lemma in ("ます", "です") or word.text in "。！？!?「」" for word in words):
         return None

@@ -97,7 +97,9 @@ class Lexicon:
         if end - start == len(sound.words):
             return sound
         parts = sound.parts[start:end]
-        return Sound(sound.words[start:end], parts, "".join(parts), sound.confidences[start:end])
+        return Sound(
+            sound.words[start:end], parts, "".join(parts), sound.confidences[start:end], sound.stops[start:end]
+        )
 
     def pronouns(self, words: Sequence[str]) -> tuple[Anaphor, ...]:
         """The anaphors that show without a frame: one for each role that a pronoun among the words has."""

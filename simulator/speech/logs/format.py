@@ -13,9 +13,18 @@ from simulator.language import Language
 FORMAT = "sasshi-asr-log"
 VERSION = 1
 
+Stop = Literal["", ",", ".", "?"]
 Role = Literal["generalist", "specialist", "medium"]
 # Some tools write が as か and a mark, which no grammar or dictionary holds.
 _composed = partial(unicodedata.normalize, "NFC")
+_STOPS: dict[Stop, str] = {"?": "?？", ".": ".!;:。！", ",": ",、，…—"}
+_TITLES = ("mr", "mrs", "ms", "dr")
+
+
+def stop_after(word: str, marks: str) -> Stop:
+    """The strongest pause among the marks that follow a word."""
+    found = (stop for stop, spellings in _STOPS.items() if any(mark in spellings for mark in marks))
+    return "" if word.lower() in _TITLES else next(found, "")
 
 
 class Word(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
@@ -25,6 +34,8 @@ class Word(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     #: Phonemes with spaces between them. None means "derive them from the word".
     phones: str | None = None
     confidence: float | None = None
+    #: The pause that the recognizer wrote after it, if it writes any.
+    stop: Stop = ""
 
     def __post_init__(self) -> None:
         force_setattr(self, "word", _composed(self.word))

@@ -11,6 +11,7 @@ from simulator.speech.grammar.julian import Entry, spelling
 from simulator.speech.orders.verb_phrases import Sighting
 from simulator.speech.orders.wording import wording
 from simulator.speech.resolution.keywords import DETERMINERS, PARTICLES, PLACE, POSITIONS, PREPOSITIONS, Keyword
+from simulator.speech.selection.sounds import Sound
 
 #: Prepositions and particles that a grammar may lack, each with the usual one that it acts like.
 _LIKE_MARKERS = {"onto": "on", "inside": "in", "into": "in", "under": "on", "by": "on", "beside": "on", "near": "on", "behind": "on", "off": "from", "towards": "to", "toward": "to", "for": "to", "へ": "に", "まで": "に"}  # fmt: skip
@@ -48,18 +49,21 @@ class Arguments:
     """All that could be an argument in one utterance, by the word that it starts at."""
 
     def __init__(
-        self, words: Sequence[str], nouns: Sequence[Keyword], particles: Collection[int], frames: Frames
+        self, words: Sequence[str], sound: Sound, nouns: Sequence[Keyword], particles: Collection[int], frames: Frames
     ) -> None:
         """`particles` are where the later words of verbs lie: the "away" of "put that away"."""
         self._particles, self._starts = particles, _beginnings(frames)
         self._frames, self._words, self._table = frames, words, wording(frames.language)
         self._lower = [word.lower().replace("’", "'") for word in words]
+        self._sound = sound
         self._at: dict[int, Argument] = {}
         known = (Argument(one.text, one.role, one.category, one.start, one.end) for one in nouns if one.category)
         unknown = (
             Argument(one.text, one.role, "", one.start, one.end)
             for one in nouns
             if not one.category and not self._table.compiled["closing"].match(one.text)
+            # In Japanese, a word that a pause sets off is no argument: ごめん、取って。
+            if frames.language == "en" or not sound.stop(one.end - 1)
         )
         taken: set[int] = set()
         for one in (*known, *self._pronouns_and_values(), *unknown):
@@ -77,6 +81,7 @@ class Arguments:
         if (
             self._frames.language != "en"
             or end >= len(self._words)
+            or self._sound.stop(end - 1)
             or (end in self._at and self._at[end].category)
             or self._words[end].istitle()
         ):
@@ -115,7 +120,12 @@ class Arguments:
     def _is_determiner(self, at: int) -> bool:
         """The "that" of "that towel", and the "her" of "her pills"."""
         following = "".join(self._lower[at + 1 : at + 2])
-        if self._lower[at] not in _ALSO_DETERMINERS or not following or at + 1 in self._particles:
+        if (
+            self._lower[at] not in _ALSO_DETERMINERS
+            or not following
+            or self._sound.stop(at)
+            or at + 1 in self._particles
+        ):
             return False
         return following in ("of", "more") or at + 1 in self._at or self.runs_on(at + 1)
 
@@ -127,13 +137,20 @@ class Arguments:
         says, own, last = self._table.compiled, sighting.positions, sighting.spans[-1].end
         at, marker, any_yet = sighting.spans[0].end, "", False
         asks = says["question"].match(sighting.parts[0])
-        while at < len(self._words):
+        while at < self._sound.sentence(sighting.spans[0].start).stop:
             word, one = self._lower[at], self._at.get(at)
             if at in own:
                 at, marker = at + 1, ""
                 continue
             opens = self._words[at].istitle() and not one and word != "i" and self._lower[at - 1] not in DETERMINERS
             ends = at >= last and (any_yet or not (asks or one)) and not marker and says["subject"].match(word)
+            if (
+                at >= last
+                and any_yet
+                and self._sound.stop(at - 1)
+                and not (one or word in PREPOSITIONS or says["robot"].match(word))
+            ):
+                return
             if says["break"].match(word) or (at >= last and opens and not says["robot"].match(word)) or ends:
                 return
             if one is None:
@@ -154,7 +171,7 @@ class Arguments:
 
     def _only_describes(self, one: Argument) -> bool:
         """The first words of "the nurse's chart", "a cup of tea", "the old blue towel" and "the kitchen window"."""
-        if one.is_pronoun or one.kind in self._frames.file.values:
+        if one.is_pronoun or one.kind in self._frames.file.values or self._sound.stop(one.end - 1):
             return False
         at = one.end + (self._lower[one.end : one.end + 1] == ["of"])
         at += at > one.end and "".join(self._lower[at : at + 1]) in DETERMINERS
@@ -168,7 +185,7 @@ class Arguments:
         says, own, words = self._table.compiled, sighting.positions, self._words
         ending_at = {one.end: one for one in self._at.values()}
         at = sighting.spans[-1].start
-        while at > 0:
+        while at > self._sound.sentence(sighting.spans[0].start).start:
             if (one := ending_at.get(at)) and own.isdisjoint(range(one.start, one.end)):
                 marker = self._particle(one.end)
                 if marker == "の" and one.end + 1 in own:

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from simulator.speech.grammar.frames import Frame, Frames
 from simulator.speech.grammar.julian import Grammar
 from simulator.speech.orders.arguments import Arguments
+from simulator.speech.orders.guessing import Guess, Guesser
 from simulator.speech.orders.moods import Mood, english_mood, japanese_mood
 from simulator.speech.orders.slots import Slots
 from simulator.speech.orders.verb_phrases import LOOSE, RESPELLED, Sighting, VerbPhrases
@@ -33,6 +34,8 @@ class Order(NamedTuple):
     lacking: bool
     #: Whether its clause goes on with other words.
     runs_on: bool
+    #: Whether none of the verb's wordings was heard, so that only the gist says what is asked.
+    guessed: bool = False
 
     @property
     def start(self) -> int:
@@ -49,7 +52,12 @@ class Order(NamedTuple):
     @property
     def stands_alone(self) -> bool:
         """Whether it is plain enough to follow another order without being weighed."""
-        doubtful = self.lacking or self.misheard > RESPELLED or (self.loose and not (self.fitting and self.is_whole))
+        doubtful = (
+            self.guessed
+            or self.lacking
+            or self.misheard > RESPELLED
+            or (self.loose and not (self.fitting and self.is_whole))
+        )
         return not doubtful and (self.mood >= Mood.PLAIN or self.is_whole)
 
 
@@ -60,6 +68,8 @@ class Findings(NamedTuple):
     unasked: frozenset[str] = frozenset()
     #: Whether the robot was called by name.
     addressed: bool = False
+    #: For each specialist whose verbs the gist knows, the log odds that it is asked something.
+    gist: Mapping[str, float] = {}
 
     def first(self, specialist: str | None = None) -> Order | None:
         """The first whole order, or else the first."""
@@ -72,8 +82,11 @@ class OrderFinder:
         self._frames, self._table = frames, wording(frames.language)
         self._phrases = VerbPhrases(grammars, frames)
         self._mood = english_mood if frames.language == "en" else japanese_mood
+        self.guesser = Guesser(self._phrases.usages, frames.language)
 
-    def find(self, sound: Sound, others: Sequence[Sound], nouns: Callable[[], Sequence[Keyword]]) -> Findings:
+    def find(
+        self, sound: Sound, guess: Guess, others: Sequence[Sound], nouns: Callable[[], Sequence[Keyword]]
+    ) -> Findings:
         """`others` are the other recognizers' outputs. `nouns` is called only if some verb asks, as it takes time."""
         words = (
             [self._plain(sound.words, at) for at in range(len(sound.words))] if "mind" in sound.words else sound.words
@@ -84,15 +97,27 @@ class OrderFinder:
         asking, unasked = [], set[str]()
         for one in sightings:
             if one.senses and not any(map(one.lies_in, idioms)):
-                if mood := self._mood(one, words):
+                if mood := self._mood(one, words, sound):
                     asking.append((one, mood))
                 elif not one.unlikeness:
                     unasked.update(sense.usage.specialist for sense in one.senses if sense.remove < LOOSE)
-        if not asking:
-            return Findings((), frozenset(unasked), addressed)
-        arguments = Arguments(words, nouns(), {span.start for one, _ in asking for span in one.spans[1:]}, self._frames)
+        if not asking and not guess.sighting:
+            return Findings((), frozenset(unasked), addressed, guess.leanings)
+        arguments = Arguments(
+            words, sound, nouns(), {span.start for one, _ in asking for span in one.spans[1:]}, self._frames
+        )
         rivals = [rival for one, mood in asking for rival in self._readings(one, mood, arguments, addressed)]
-        return Findings(self._without_overlaps(rivals), frozenset(unasked), addressed)
+        orders = self._without_overlaps(rivals)
+        orders += tuple(self._guessed(guess, orders, arguments, addressed))
+        return Findings(orders, frozenset(unasked), addressed, guess.leanings)
+
+    def _guessed(self, guess: Guess, found: Sequence[Order], arguments: Arguments, addressed: bool) -> Iterator[Order]:
+        """An order for a specialist that has none, where the gist says that it is asked something."""
+        if (sighting := guess.sighting) and all(one.specialist != sighting.senses[0].usage.specialist for one in found):
+            readings = [one for one in self._readings(sighting, Mood.PLAIN, arguments, addressed) if not one[1].unfit]
+            for _, order in sorted(readings, key=lambda reading: -reading[0])[:1]:
+                frame = order.frame if guess.knows_the_verb else order.frame._replace(verb=None)
+                yield order._replace(guessed=True, frame=frame)
 
     def _plain(self, words: Sequence[str], at: int) -> str:
         """The verb of "would you mind closing it" is "close"."""

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from simulator.speech.orders.verb_phrases import Sighting
 from simulator.speech.orders.wording import wording
+from simulator.speech.selection.sounds import Sound
 
 #: In Japanese characters. More than this after a phrase is another clause.
 _LONGEST_ENDING = 6
@@ -21,30 +22,37 @@ class Mood(IntEnum):
     ASKED = 3
 
 
-def english_mood(sighting: Sighting, words: Sequence[str]) -> Mood:
+def english_mood(sighting: Sighting, words: Sequence[str], sound: Sound) -> Mood:
     """An English order shows in what comes before its verb."""
     says, spans = wording("en").compiled, sighting.spans
-    lower, start = [word.lower().replace("’", "'") for word in words], spans[0].start
+    start = spans[0].start
+    sentence = sound.sentence(start)
+    lower = [word.lower().replace("’", "'") for word in words[: sentence.stop]]
     before, gap = (
-        "".join(f"{word} " for word in lower[max(start - 12, 0) : start]),
+        "".join(f"{word} " for word in lower[max(start - 12, sentence.start) : start]),
         lower[spans[0].end : spans[-1].start],
     )
-    if says["negation"].search(" ".join(gap)) or any(map(says["break"].match, gap)):
+    if spans[-1].end > sentence.stop or says["negation"].search(" ".join(gap)) or any(map(says["break"].match, gap)):
         return Mood.UNASKED
-    # Recognizers drop the full stops, but some keep the capital after one.
-    opens = start == 0 or (words[start].istitle() and lower[start].partition("'")[0] != "i")
+    # Some recognizers drop the full stops, but keep the capital after one.
+    opens = start == sentence.start or (words[start].istitle() and lower[start].partition("'")[0] != "i")
     if says["wish"].match(sighting.parts[0]):
         for_another = "to" in gap[1:] or gap[:1] == ["you"] or (gap[:1] == ["to"] and len(gap) > 1 and len(spans) == 2)
         return Mood.UNASKED if for_another or says["supposing"].search(before) else Mood.PLAIN
     if says["question"].match(sighting.parts[0]):
         if says["inquiring"].search(before):
             return Mood.ASKED
-        if not says["inverted"].match(" ".join(lower[start:])) or (not opens and says["telling"].search(before)):
+        is_told = not opens and not sound.stop(start - 1) and says["telling"].search(before)
+        if not says["inverted"].match(" ".join(lower[start:])) or is_told:
             return Mood.UNASKED
         return Mood.PLAIN
     bare = says["softener"].sub("", before)
     if says["asking"].search(bare):
         return Mood.ASKED
+    # "No, I won't, put it back": after a pause, the words before have no hold on the verb.
+    opens = opens or (
+        bool(sound.stop(start - len(before[len(bare) :].split()) - 1)) and not says["reporting"].search(bare)
+    )
     if not opens and says["barring"].search(bare):
         # Said to the robot, "let's" is an order, and the "would" of "would you" may have been misheard.
         to_robot = bare.endswith(("you ", "let's ")) and says["robot"].search(" ".join(lower))
@@ -57,14 +65,18 @@ def english_mood(sighting: Sighting, words: Sequence[str]) -> Mood:
     return Mood.PLAIN if clear else Mood.RUN_ON
 
 
-def japanese_mood(sighting: Sighting, words: Sequence[str]) -> Mood:
+def japanese_mood(sighting: Sighting, words: Sequence[str], sound: Sound) -> Mood:
     """A Japanese order shows in its ending."""
     says, last, phrase = wording("ja").compiled, sighting.spans[-1], "".join(sighting.parts)
+    sentence = sound.sentence(last.end - 1)
+    if sighting.spans[0].start < sentence.start:
+        return Mood.UNASKED
+    words = words[: sentence.stop]
     after = last.ending + "".join(words[last.end :])
     follows_te = last.start > 0 and words[last.start - 1] in ("て", "で")
     one_verb = last.form != "whole" and len(sighting.parts) == 1
     if not one_verb and (says["question_word"].search(phrase) or says["yes_or_no"].search(phrase)):
-        return _mood_of_question(sighting, words, after)
+        return _mood_of_question(sighting, words, after, sound.stop(sentence.stop - 1) == "?")
     if last.form == "te":
         return Mood.UNASKED if follows_te and says["auxiliary"].match(words[last.start]) else _mood_of_request(after)
     if last.form != "whole":
@@ -74,9 +86,9 @@ def japanese_mood(sighting: Sighting, words: Sequence[str]) -> Mood:
     return Mood.PLAIN if len(after) <= _LONGEST_ENDING else Mood.RUN_ON
 
 
-def _mood_of_question(sighting: Sighting, words: Sequence[str], after: str) -> Mood:
+def _mood_of_question(sighting: Sighting, words: Sequence[str], after: str, is_marked: bool) -> Mood:
     says = wording("ja").compiled
-    asks = says["questioning"].search("".join(words[sighting.spans[-1].start :]))
+    asks = is_marked or says["questioning"].search("".join(words[sighting.spans[-1].start :]))
     for part, span in zip(sighting.parts, sighting.spans, strict=True):
         if says["question_word"].search(part):
             if says["indefinite"].match("".join(words[span.end :])):

@@ -8,6 +8,8 @@ from simulator.speech.orders.usages import Usage
 from simulator.speech.resolution.keywords import PERSON, PLACE, THING
 from simulator.speech.selection.sounds import join_words
 
+_PERSONAL = frozenset("it them he she それ これ あれ".split())
+
 
 class Slots:
     def __init__(self, usage: Usage, arguments: Iterable[Argument], frames: Frames) -> None:
@@ -19,12 +21,16 @@ class Slots:
         self.filled: dict[str, Argument] = {}
         #: How many goals are named that the verb has no slot for: "bring it to the lounge" is to carry it.
         self.strays = 0
+        #: Pronouns that the grammars never put with the verb: "turn it down". They still stand for something.
+        self._spare: list[Argument] = []
         for one in arguments:
             slot = self._slot(one)
             if slot and slot not in self.filled:
                 self.filled[slot] = one
             elif slot in self._file.values:
                 self._extend(slot, one)
+            elif one.is_pronoun and one.is_direct and not self._verb.required and self._may_stand_for_something(one):
+                self._spare.append(one)
             elif one.category and one.kind not in self._file.values:
                 if frames.language == "en" and one.is_direct and self.filled:
                     break
@@ -56,13 +62,19 @@ class Slots:
         return not any(needs <= kinds for needs in self._usage.needs)
 
     def frame(self, start: int) -> Frame:
-        said = sorted(self.filled.items(), key=lambda pair: pair[1].start)
+        spare = {one.kind: one for one in self._spare[:1]}
+        said = sorted((spare | self.filled).items(), key=lambda pair: pair[1].start)
         fillers = (Filler(slot, one.text, one.category, one.start, one.end) for slot, one in said if not one.is_pronoun)
         pronouns = (
             Anaphor(slot, one.text, one.category, one.kind, one.start, one.end) for slot, one in said if one.is_pronoun
         )
         unsaid = (Anaphor(slot) for slot in self._verb.required if slot not in self.filled)
         return Frame(self._usage.verb, tuple(fillers), (*pronouns, *unsaid), start)
+
+    def _may_stand_for_something(self, pronoun: Argument) -> bool:
+        """Unlike the "more" of "a bit more", the "there" of "stop there" and the "it" of "what time is it"."""
+        is_a_question = self._usage.verb.startswith("ask")
+        return pronoun.text in _PERSONAL and (pronoun.kind == PERSON or not is_a_question or bool(self._verb.fillers))
 
     def _is_goal(self, slot: str) -> bool:
         return slot not in self._file.roles and slot not in self._file.values
@@ -79,7 +91,7 @@ class Slots:
         if one.kind == PERSON and one.marker == "に":
             return allowed
         says_where = one.marker == "の" or not all(map(self._is_goal, one.slots))
-        return allowed if says_where and one.kind not in self._verb.required else None
+        return allowed if says_where and (one.kind == PLACE or one.kind not in self._verb.required) else None
 
     def _direct_slot(self, one: Argument, allowed: str | None) -> str | None:
         english = self._frames.language == "en"

@@ -80,6 +80,7 @@ class VerbPhrases:
     def __init__(self, grammars: Mapping[str, Grammar], frames: Frames) -> None:
         self._language = frames.language
         senses = _with_synonyms(grammars, frames)
+        self.usages = list(dict.fromkeys(usage for usages in senses.values() for usage in usages))
         self._by_head: dict[str, list[tuple[Parts, list[Sense]]]] = defaultdict(list)
         for parts, usages in senses.items():
             self._by_head[parts[0]].append((parts, [Sense(*pair) for pair in usages.items()]))

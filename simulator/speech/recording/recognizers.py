@@ -8,7 +8,7 @@ from simulator.language import Language
 from simulator.language.phonemes import phonemes, pronounce
 from simulator.language.tokens import tokenize
 from simulator.speech.grammar.julian import Grammar, spelling
-from simulator.speech.logs.format import Word
+from simulator.speech.logs.format import Word, stop_after
 from simulator.speech.recording.audio import Audio
 from simulator.speech.recording.medium import MEDIUM
 from simulator.speech.recording.search import Transcript, WhisperSearches
@@ -55,8 +55,12 @@ def _free_words(transcript: Transcript, language: Language) -> Output:
     else:
         spans = [(token.start, token.end) for token in tokenize(transcript.text) if spelling(token.text)]
     words = [transcript.text[start:end] for start, end in spans]
-    heard = zip(words, pronounce(words, language), spans, strict=True)
-    return tuple(Word(word, phones, transcript.confidence(*span)) for word, phones, span in heard) or None
+    nexts = [*(start for start, _ in spans[1:]), len(transcript.text)]
+    heard = (
+        Word(word, phones, transcript.confidence(start, end), stop_after(word, transcript.text[end:onward]))
+        for word, phones, (start, end), onward in zip(words, pronounce(words, language), spans, nexts, strict=False)
+    )
+    return tuple(heard) or None
 
 
 def _grammar_words(transcript: Transcript, grammar: Grammar) -> Output:

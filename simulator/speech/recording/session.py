@@ -20,7 +20,7 @@ from simulator.speech.recording.script import DEFAULT_GRAMMARS, GENERALIST, Take
 if TYPE_CHECKING:
     from simulator.speech.recording.audio import Audio
 
-DEFAULT_MODELS: dict[Language, str] = {"en": "openai/whisper-base", "ja": "openai/whisper-small"}
+DEFAULT_MODEL = "openai/whisper-large-v3-turbo"
 DEFAULT_NOISE = (30.0, 20.0, 15.0)
 DEFAULT_WINDOW = 12
 _EXTRA = ("torch", "transformers", "soundfile", "soxr", "piper", "pyopenjtalk", "pocketsphinx")
@@ -58,7 +58,7 @@ def record(takes: Sequence[Take], log: Path, settings: Settings, progress: Calla
     for take in takes:
         if take.audio:
             check_audio(take.audio)
-    model = settings.model or DEFAULT_MODELS[settings.language]
+    model = settings.model or DEFAULT_MODEL
     roles: dict[str, Role] = {GENERALIST: "generalist", **dict.fromkeys(specialists, "specialist"), MEDIUM: "medium"}
     source = f"{describe(settings.language, model, settings.window)}. Audio: {_describe_audio(takes, settings)}."
     # A folder of one's own is stored by its whole path, so that the log replays from anywhere.

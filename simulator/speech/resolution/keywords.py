@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from simulator.language import Language
 from simulator.language.phonemes import phonemes, pronounce
-from simulator.language.tokens import tokenize
+from simulator.language.tokens import english_words, tokenize
 from simulator.speech.grammar.frames import Frames
 from simulator.speech.grammar.julian import spelling
 from simulator.speech.orders.wording import wording
@@ -26,6 +26,7 @@ POSITIONS = frozenset("上 下 中 横 隣 前 後ろ 奥 そば 近く とこ�
 PARTICLES = frozenset("が を は も に で へ と の から まで って なら".split())
 _PLACE_ENDINGS = ("room", "station", "室", "部屋", "所", "堂", "場")
 _NO_THINGS = frozenset({"副詞可能", "助数詞可能"})
+_NUMERALS = frozenset("一二三四五六七八九十何数0123456789")
 _SHORTEST_HOMOPHONE = 4
 
 
@@ -93,7 +94,7 @@ class Keywords:
         return tuple(
             Keyword(entry.text, role, entry.category, self.marker(words, start, end), start, end)
             for entry, start, end in self._frames.vocabulary.spot(list(map(self._listed, words)))
-            if (role := self._frames.role(entry.text))
+            if (role := self._frames.role(entry.text)) and not _is_a_counter(words, start, end)
         )
 
     def _as_listed(self, word: str) -> str:
@@ -111,7 +112,11 @@ class Keywords:
         others, robot = (self._unknown(words, *span) for span in spans), wording(self._language).compiled["robot"]
         for keyword in [
             *self._homophones(words, parts),
-            *(one for one in others if not robot.search(one.text.lower())),
+            *(
+                one
+                for one in others
+                if not robot.search(one.text.lower()) and not _is_a_counter(words, one.start, one.end)
+            ),
         ]:
             if taken.isdisjoint(range(keyword.start, keyword.end)):
                 taken.update(range(keyword.start, keyword.end))
@@ -147,6 +152,11 @@ class Keywords:
         return before[-1] if before and before[-1] in PREPOSITIONS else ""
 
 
+def _is_a_counter(words: Sequence[str], start: int, end: int) -> bool:
+    """As the 本 of 一本, which is no book."""
+    return start > 0 and end - start == len(words[start]) == 1 and words[start - 1][-1:] in _NUMERALS
+
+
 def _has_position(words: Sequence[str], end: int) -> bool:
     return len(words) > end + 1 and words[end] == "の" and words[end + 1] in POSITIONS
 
@@ -160,7 +170,7 @@ def _english_nouns(words: Sequence[str]) -> Iterator[tuple[int, int]]:
 
 @lru_cache(maxsize=50_000)
 def _is_english_content(word: str) -> bool:
-    return spelling(word) not in _TITLES and any(token.kind == "content" for token in tokenize(word))
+    return spelling(word) not in _TITLES and any(token.kind == "content" for token in english_words(word))
 
 
 def _japanese_nouns(words: Sequence[str]) -> Iterator[tuple[int, int]]:

@@ -47,10 +47,12 @@ class Cues(NamedTuple):
     own_verb: float = 0.0
     #: How sure the generalist is, if it heard one of this grammar's verbs in a report, a plan or a ban.
     unasked: float = 0.0
+    #: The log odds that the generalist's words, taken as a whole, ask this grammar for something.
+    gist: float = 0.0
     # An order that was found among the generalist's words is weighed by the cues below, in place of those of sound.
     #: Always 1 for such an order.
     order: float = 0.0
-    #: 1 if it has words that ask, or the robot's name.
+    #: 1 if it has words that ask.
     asked: float = 0.0
     #: 1 if nothing shows that its clause stands alone, and 1 more if the clause goes on with other words.
     run_on: float = 0.0
@@ -68,6 +70,14 @@ class Cues(NamedTuple):
     lacking: float = 0.0
     #: 1 if it has a noun that the verb cannot take, and how sure the generalist is if it has one that no grammar has.
     strange: float = 0.0
+    #: 1 if it asks in the plain form, has all that it needs and has nothing strange.
+    whole: float = 0.0
+    #: As `gist`, for such an order.
+    order_gist: float = 0.0
+    #: 1 if the robot was called by name.
+    called: float = 0.0
+    #: 1 if no wording of its verb was heard, and only the gist suggests it.
+    guessed: float = 0.0
 
 
 def read_order_cues(name: str, found: Findings, generalist: Sound, seconds: Sequence[Sound]) -> Cues | None:
@@ -80,7 +90,7 @@ def read_order_cues(name: str, found: Findings, generalist: Sound, seconds: Sequ
     misheard, verb = order.misheard > RESPELLED, spelling(order.sighting.parts[0])
     return Cues(
         order=1.0,
-        asked=(order.mood == Mood.ASKED or found.addressed) and (bool(order.fitting) or not order.lacking),
+        asked=order.mood == Mood.ASKED and (bool(order.fitting) or not order.lacking),
         run_on=(order.mood == Mood.RUN_ON and not _leads_on(order, found)) + order.runs_on,
         loose=order.loose,
         misheard=misheard,
@@ -89,6 +99,10 @@ def read_order_cues(name: str, found: Findings, generalist: Sound, seconds: Sequ
         arguments=order.fitting > 0,
         lacking=order.lacking,
         strange=bool(order.unfit) + trust * bool(order.unknown),
+        whole=order.is_whole and order.mood >= Mood.PLAIN and not (order.guessed or misheard),
+        order_gist=found.gist.get(name, 0.0),
+        called=found.addressed and (not order.lacking or len(found.orders) == 1),
+        guessed=order.guessed,
     )
 
 
@@ -136,6 +150,7 @@ def read_cues(
         phrasing=trust * (2 * fit.phrasing - 1) if meaning.frames else 0.0,
         own_verb=trust * (1 if fit.verb else -1) if meaning.frames else 0.0,
         unasked=trust * (name in found.unasked),
+        gist=found.gist.get(name, 0.0),
     )
 
 

@@ -93,12 +93,14 @@ class Selector:
         finder, generalist = self._finder, witnesses.generalist
         if finder is None or generalist is None:
             return Findings()
-        # A whole sentence of a grammar leaves nothing to find.
+        # Plain chat leaves nothing to find, and nor does a whole sentence of a grammar.
         words = self._meaning.without_fillers(generalist).words
-        if any(self._meaning.fit(name, words).sentence for name in self.specialists):
-            return Findings()
+        guess = finder.guesser.guess(generalist, self._meaning.keywords.of_medium(generalist.words))
+        if guess.is_surely_chat or any(self._meaning.fit(name, words).sentence for name in self.specialists):
+            return Findings(gist=guess.leanings)
         return finder.find(
             generalist,
+            guess,
             [*filter(None, [witnesses.medium]), *witnesses.specialists],
             witnesses.mended_keywords,
         )
@@ -145,7 +147,8 @@ class Selector:
         # Of two likely orders in a row, the first names the utterance's specialist, and the other follows its frame.
         likely = [order for name in verdicts if verdicts[name].doubt < _LIKELY and (order := found.first(name))]
         if any(order.specialist == favourite for order in likely):
-            favourite = min(likely, key=lambda order: order.start).specialist
+            plain = (order for order in likely if order.stands_alone or order.specialist == favourite)
+            favourite = min(plain, key=lambda order: order.start).specialist
         if doubt < self._method.threshold:
             return Selection(favourite, "cues", distances, verdicts, favourite, doubt, self.generalist, found)
         return Selection(self.generalist, "chat", distances, verdicts, favourite, doubt, self.generalist, found)

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from simulator.language import Language
 from simulator.language.phonemes import pronounce
-from simulator.speech.logs.format import Word
+from simulator.speech.logs.format import Stop, Word
 
 #: Stands for a confidence that the log does not give.
 USUAL_CONFIDENCE = 0.75
@@ -58,6 +58,18 @@ class Sound(NamedTuple):
     parts: tuple[str, ...]
     phones: str
     confidences: tuple[float | None, ...]
+    #: The pause after each word. Empty if the recognizer wrote none.
+    stops: tuple[Stop, ...] = ()
+
+    def stop(self, at: int) -> Stop:
+        return self.stops[at] if 0 <= at < len(self.stops) else ""
+
+    def sentence(self, at: int) -> slice:
+        """The words of the sentence that has this one, as far as the stops show."""
+        ends = [end for end, stop in enumerate(self.stops, 1) if stop in (".", "?")]
+        return slice(
+            max((end for end in ends if end <= at), default=0), next((end for end in ends if end > at), len(self.words))
+        )
 
     def confidence(self, start: int = 0, end: int | None = None, *, otherwise: float = 1.0) -> float:
         """The mean over `words[start:end]`."""
@@ -129,7 +141,8 @@ def _sound(texts: tuple[str, ...], phones: Sequence[str | None], words: Sequence
     confidences = tuple(
         [sure if (sure := word.confidence) is None or 0 <= sure <= 1 else _mended(sure) for word in words]
     )
-    return Sound(texts, parts, "".join(parts), confidences)
+    stops = tuple([word.stop for word in words])
+    return Sound(texts, parts, "".join(parts), confidences, stops if any(stops) else ())
 
 
 def _mended(confidence: float) -> float | None:

@@ -12,7 +12,7 @@ from simulator.speech.resolution.history import Resolution, resolve_turn
 Grids = Mapping[str, Sequence[float]]
 _PENALTIES = (0.02, 0.05, 0.1, 0.2, 0.35, 0.5, 0.7, 1.0)
 #: The grids are narrower than the tuning part alone would ask. Logs from elsewhere have weaker generalists, which need
-#: the medium recognizer, and cases that it lacks: so α is at least 0.5, a move always counts, and no penalty is 0.
+#: the medium recognizer, and cases that it lacks: so α is at least 0.5, a move and a followed pronoun always count, and no penalty is 0.
 REFINED_GRIDS: Grids = {
     "alpha": (0.5, 0.75, 1.0, 1.4),
     "speaker_change": _PENALTIES[2:],
@@ -22,7 +22,8 @@ REFINED_GRIDS: Grids = {
     "belief_power": (0.5, 0.75, 1.0, 1.25, 1.5),
     "same_utterance": (1.0, 1.5, 2.0, 3.0, 5.0, 8.0),
     "unknown": (0.005, 0.01, *_PENALTIES),
-    **dict.fromkeys(("disagrees", "number", "oblique", "landmark", "later", "followed"), _PENALTIES),
+    **dict.fromkeys(("disagrees", "number", "oblique", "landmark", "later"), _PENALTIES),
+    "followed": _PENALTIES[4:],
     **dict.fromkeys(("unfit", "other_role"), (0.005, 0.01, *_PENALTIES)),
     "decay": (0.5, 0.75, 1.0, 1.25, 1.5, 1.75, 2.0, 2.5),
     "repeats": (0.0, 0.25, 0.5, 1.0),

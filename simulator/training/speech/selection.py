@@ -19,7 +19,22 @@ from simulator.training.speech.weights import AGAINST, EITHER, FOR, Floats, best
 
 #: Which way each cue may count, so that every weight reads as its name does. The rest count against.
 _BOUNDS = dict.fromkeys(Cues._fields, AGAINST) | {
-    **dict.fromkeys(("lead", "second_opinion", "phrasing", "own_verb", "asked", "arguments", "seconded"), FOR),
+    **dict.fromkeys(
+        (
+            "lead",
+            "second_opinion",
+            "phrasing",
+            "own_verb",
+            "asked",
+            "arguments",
+            "seconded",
+            "gist",
+            "order_gist",
+            "called",
+            "whole",
+        ),
+        FOR,
+    ),
     **dict.fromkeys(("prior", "order"), EITHER),
     # Chat that is carried out as an order does more harm than an order that must be repeated, so this always tells.
     "statement": (None, -6.0),

@@ -27,9 +27,9 @@ from simulator.understanding.tagging import (
 
 ANSWERS: tuple[Answer | None, ...] = (None, *get_args(Answer))
 
-_FIELD_THRESHOLD = 0.5
+_FIELD_THRESHOLD = 0.6
 # Asking again costs a turn, where taking a no for a yes hides the customer's homes; so a close call is no answer.
-_NO_ANSWER, _CLEAR_ANSWER = 0.8, 0.7
+_NO_ANSWER, _CLEAR_ANSWER = 0.8, 0.8
 # Shares of a field's highest score, for a token to be evidence and for a stretch's best token; chosen on held-out chunks.
 # A fact of life is a whole phrase, whose edges score low, where two wishes may be only a word apart.
 _LIKELY_IN_A_HINT, _LIKELY, _SURE = 0.03, 0.3, 0.5

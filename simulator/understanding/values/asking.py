@@ -38,6 +38,40 @@ def people_named(text: str) -> int:
     return int(found[found.lastindex or 0]) if found else 0
 
 
+def asks_for_a_breakdown(text: str) -> bool:
+    return bool(re.search(r"break ?(?:it |that )?down|itemi[sz]|内訳", fold(text)))
+
+
+def asks_for_a_pick(text: str) -> bool:
+    return bool(re.search(r"would you (?:pick|choose|go)|recommend|おすすめ|お勧め", fold(text)))
+
+
+def asks_for_the_cheapest(text: str) -> bool:
+    return bool(re.search(r"cheapest|安い(?:の|順|やつ|とこ)", fold(text)))
+
+
+def asks_of_stairs(text: str) -> bool:
+    return bool(re.search(r"stairs|階段", fold(text)))
+
+
+def asks_for_drawbacks(text: str) -> bool:
+    return bool(re.search(r"downside|drawback|the catch|wrong with|\bcons\b|デメリット|欠点|難点", fold(text)))
+
+
+def asks_which(text: str) -> bool:
+    return bool(re.search(r"\bwhich (?:is|has|have|one|of)|どれ(?![くぐだ])|どの(?:物件|部屋)", fold(text)))
+
+
+def asks_for_a_ride(text: str) -> bool:
+    """As against somewhere to keep a bicycle."""
+    return bool(
+        re.search(
+            r"\bcycl(?:e|ing)\b(?! park)|(?:on a|by) bi[kc]|\bbike (?:it|to|there)|(?:自転車|チャリ)(?:で|だと|なら)",
+            fold(text),
+        )
+    )
+
+
 def asks_for_mats(text: str) -> bool:
     return bool(re.search(r"tatami|\bjou?\b|\bmats\b|畳|帖", fold(text)))
 
@@ -85,7 +119,7 @@ def names_the_rent(text: str) -> bool:
 
 
 def names_purchase_costs(text: str) -> bool:
-    return bool(re.search(r"on top of the price|closing|諸[費経]|価格以外", fold(text)))
+    return bool(re.search(r"on top of the price|closing|total cost|諸[費経]|価格以外", fold(text)))
 
 
 def asks_how_far(text: str) -> bool:
@@ -105,15 +139,6 @@ def asks_only_how_much(text: str) -> bool:
 
 def asks_for_a_direct_train(text: str) -> bool:
     return bool(re.search(r"\bdirect|transfer|chang\w+ (?:train|line)|乗り?換|[1一]本|直通", fold(text)))
-
-
-def says_which_pets(text: str) -> bool:
-    """Listings say that pets are allowed, and never how large or how many."""
-    return bool(
-        re.search(
-            r"\b(?:larg|big|size|limit|weigh|both|two|three)|\d ?(?:kg|lb|pound|キロ|匹|頭)|[大中]型|多頭", fold(text)
-        )
-    )
 
 
 def agrees_to_the_rest(text: str) -> bool:

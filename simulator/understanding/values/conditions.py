@@ -25,7 +25,9 @@ from simulator.understanding.values.place_names import field_of_name, known_name
 _WALKING_METRES_A_MINUTE = 80
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
 
-_NO_TRAINS = re.compile(r"no trains|before the (?:first )?trains?|電車[をは]?使[わえ]|電車が?(?:ない|動いて)|始発前")
+_NO_TRAINS = re.compile(
+    r"no trains|(?:miss|after) the last train|終電[がをはの]?(?:な|逃|後|過ぎ)|before the (?:first )?trains?|電車[をは]?使[わえ]|電車[がも]?(?:ない|動いて)|始発前"
+)
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
@@ -65,6 +67,9 @@ class ValueReader:
         names = {name: key for key, value in (field.values.items() if field else ()) for name in (value.en, value.ja)}
         return next((names[name] for name in sorted(names, key=len, reverse=True) if fold(name) in words), None)
 
+    def whole_names(self, mark: Mark) -> str:
+        return self._evidence(mark).names
+
     def places_in(self, text: str, field: str = "commute") -> list[str]:
         return known_names(text, KINDS_OF_FIELD[field], self.market.places, self.language)
 
@@ -92,6 +97,11 @@ class ValueReader:
         # Where the model sees one bedroom throughout, a family that is named beside "alone" stays behind.
         is_alone = all(mark.value == "1" for mark in marks) and Household(1, 1) in map(count, words)
         return Household(1, 1) if is_alone and together and together.bedrooms > 1 else together
+
+    @property
+    def names_a_household(self) -> bool:
+        """Even one that cannot be counted."""
+        return any(map(self.is_of_the_household, self.marks))
 
     def is_of_the_household(self, mark: Mark) -> bool:
         """People need floor area as well as bedrooms, where a study or a guest needs only a room."""
@@ -128,7 +138,7 @@ class ValueReader:
         if bare.field == "distance_to_place" and not names:
             # "My daughter is in Ogikubo, so near her."
             end = evidence.mark.evidence[0].end
-            named = [span for mark in self.marks if mark.field in KINDS_OF_FIELD for span in mark.evidence]
+            named = [span for mark in self.marks if mark.field in ("area", "commute") for span in mark.evidence]
             after = self.chunk.span("customer", end, len(self.chunk.customer)).without(named)
             names = self.places_in(self.chunk.customer[:end])[-1:] or self.places_in(after)[:1]
         yield from [bare.but(value=name) for name in names] or [bare.but(value=evidence.mark.value)]
@@ -155,6 +165,8 @@ class ValueReader:
     def _walk(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         if _BY_TRAIN.search(fold(evidence.words)):
             yield from self._commute(evidence, bare.but(field="commute"))
+            return
+        if bare.implicit and _NO_TRAINS.search(fold(self.chunk.customer)):
             return
         limit: Value = self.rules.defaults.get(bare.field)
         for found in [] if bare.implicit else evidence.quantities("minutes", "metres")[:1]:
@@ -193,7 +205,7 @@ class ValueReader:
             yield from self._named(evidence, bare)
 
     def _floor_plan(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        if bare.implicit and self.household and not self.is_of_the_household(evidence.mark):
+        if bare.implicit and self.names_a_household and not self.is_of_the_household(evidence.mark):
             yield bare
         elif bare.implicit:
             # The model's guess serves where the words cannot be counted, if it too sees a household in them.

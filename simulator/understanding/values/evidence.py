@@ -35,8 +35,9 @@ class Evidence:
             _NAME_BEFORE.search(self.chunk.text(first.speaker)[: first.start]) if first.text[:1].isupper() else None
         )
         before = _NAME_HALF.search(self.chunk.text(first.speaker)[: first.start]) if first.text[:1] == "-" else before
-        after = _NAME_AFTER.match(self.chunk.text(last.speaker), last.end)
-        return (before[0] if before else "") + self.words + (after[0] if after else "")
+        words = self.words.removesuffix("-")
+        after = _NAME_AFTER.match(self.chunk.text(last.speaker), last.end - (words != self.words))
+        return (before[0] if before else "") + words + (after[0] if after else "")
 
     @cached_property
     def clause(self) -> str:

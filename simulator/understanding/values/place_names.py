@@ -86,5 +86,9 @@ def _is_whole(mention: Mention, text: str) -> bool:
         "[ぁ-ん](?![かがでとにのはもやへ]|あたり|まで|ら|$)[ぁ-ん]", text[mention.end - 1 :]
     ):
         return False
-    words = [token for token in tokenize(text) if token.kind == "proper"]
+    tokens = tokenize(text)
+    # 気になります is no mention of Narimasu.
+    if any(token.lemma == "ます" and token.end == mention.end and token.start > mention.start for token in tokens):
+        return False
+    words = [token for token in tokens if token.kind == "proper"]
     return not any(word.start < edge < word.end for word in words for edge in (mention.start, mention.end))

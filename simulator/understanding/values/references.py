@@ -63,6 +63,8 @@ _LONGEST_LIST, _LONGEST_WALK = 20, 25
 def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Pointer, ...]:
     """What words that the model marked as pointing single out. Nothing, if they are only a pronoun."""
     folded = _folded(words)
+    if re.fullmatch(r"(?:the )?(?:number|no\.) ?\d \w+", folded):
+        return plain_pointers(words)
     if named := layouts(words):
         place = next((m.place.name(language) for m in places.mentioned(words, ("station", "area"), typos=False)), None)
         return tuple(Pointer(words, layout=layout.name, place=place) for layout in named)
@@ -74,7 +76,9 @@ def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Po
     if measured := [found for found in quantities(re.sub(r" ones?$", "", words)) if found.unit]:
         return (Pointer(words, figure=measured[0].low, unit=measured[0].unit),)
     for several, pattern in _SEVERAL.items():
-        if re.search(pattern, folded) and not re.search(r"\d番|\d (?:and|or) \d", folded):
+        if re.search(pattern, folded) and not re.search(
+            r"\d番|(?:\d|first|second) (?:and|or) (?:\d|(?:the )?(?:second|third))", folded
+        ):
             return (Pointer(words, several=several),)  # type: ignore[arg-type]
     for pattern, extreme in _EXTREMES.items():
         if re.search(pattern, folded):
@@ -106,7 +110,7 @@ def is_a_quantity(text: str, span: Span, *, of_a_viewing: bool) -> bool:
     before, words, after = fold(text[: span.start]), fold(span.text), fold(text[span.end :])
     is_time = of_a_viewing and re.search(r"(?<!look )(?<!looking )\b(?:at|after|before|around) $", before)
     is_led_in = is_time or before.endswith("floor ")
-    return words.isdigit() and bool(is_led_in or re.match(r" ?(?:[ap]m\b|o'clock)|[時階人]", after))
+    return words.isdigit() and bool(is_led_in or re.match(r" ?(?:[ap]m\b|o'clock)|[時階人月日]|がつ|にち", after))
 
 
 def only_follows_on(rest: str) -> bool:

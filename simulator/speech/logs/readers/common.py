@@ -8,7 +8,9 @@ from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
 from typing import NamedTuple
 
-from simulator.speech.logs.format import Header, Role, Utterance, Word
+from msgspec import structs
+
+from simulator.speech.logs.format import Header, Role, Utterance, Word, stop_after
 
 Output = tuple[Word, ...] | None
 #: The key of an output whose recognizer the file does not name.
@@ -68,12 +70,16 @@ def audio_record(audio: str) -> Record:
 
 
 def spoken(words: Iterable[tuple[str, str | None, float | None]]) -> tuple[Word, ...]:
-    """Words from their text, phones and confidence, less silence, noise and sentence marks."""
-    return tuple(
-        Word(sys.intern(_MARKS.sub("", text)), sys.intern(phones) if phones else None, _probability(confidence))
-        for text, phones, confidence in words
-        if not _NOT_A_WORD.fullmatch(text.strip()) and phones not in _SILENT_PHONES
-    )
+    """Words from their text, phones and confidence, less silence and noise. A sentence mark is a word's stop."""
+    found: list[Word] = []
+    for text, phones, confidence in words:
+        if not _NOT_A_WORD.fullmatch(text.strip()) and phones not in _SILENT_PHONES:
+            word = _MARKS.sub("", text)
+            stop = stop_after(word, text.rpartition(word)[2]) if word and word != text else ""
+            found.append(Word(sys.intern(word), sys.intern(phones) if phones else None, _probability(confidence), stop))
+        elif found and (stop := stop_after(found[-1].word, text)):
+            found[-1] = structs.replace(found[-1], stop=stop)
+    return tuple(found)
 
 
 def _probability(confidence: float | None) -> float | None:

@@ -1,5 +1,6 @@
 """A script of plain text as a log: every word is heard perfectly, and a specialist hears only its own sentences."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
 
@@ -25,7 +26,7 @@ def read(path: Path, language: Language | None) -> Log:
         source=f"the text of {path.name}, with no audio",
         recognizers={GENERALIST: "generalist"},
     )
-    utterances = [take.utterance({GENERALIST: _surely(*(one.word for one in split_text(take.text)))}) for take in takes]
+    utterances = [take.utterance({GENERALIST: _surely(split_text(take.text))}) for take in takes]
     return Log(path.name, path, header, utterances, is_script=True)
 
 
@@ -34,12 +35,12 @@ def with_specialists(log: Log, meaning: Lexicon) -> Log:
 
     def heard(utterance: Utterance) -> Utterance:
         words = tuple(word.word for word in utterance.outputs[GENERALIST] or ())
-        outputs = {name: _surely(*meaning.fit(name, words).sentence or ()) for name in roles}
+        outputs = {name: _surely(map(Word, meaning.fit(name, words).sentence or ())) for name in roles}
         return structs.replace(utterance, outputs=utterance.outputs | outputs)
 
     header = structs.replace(log.header, recognizers=log.header.recognizers | roles)
     return replace(log, header=header, entries=[heard(entry) for entry in log.entries if isinstance(entry, Utterance)])
 
 
-def _surely(*words: str) -> tuple[Word, ...] | None:
-    return tuple(Word(word, None, 1.0) for word in words) or None
+def _surely(words: Iterable[Word]) -> tuple[Word, ...] | None:
+    return tuple(structs.replace(word, confidence=1.0) for word in words) or None
