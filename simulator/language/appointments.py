@@ -21,12 +21,13 @@ _NOT_MEANT = re.compile(
     r"|\w+(?: is|'s) (?:no good|bad|out)\b|\b(?:good|nice|great|lovely) (?:weekend|morning|afternoon|evening)"
     r"|\b(?:first|second|third|1st|2nd|3rd) (?:ones?|flat|house|home|place|apartment|option|two)\b"
     r"|\b(?:see|view|visit|book|tour|and) the (?:first|second|third)\b(?! of)"
-    r"|\w+day\W+(?:sorry|i mean|no wait|or rather)\b|\b(?:works?|working|busy|away) (?:on )?\w+days?\b|\b(?:until|till) \w+"
+    r"|\w+day\W+(?:sorry|i mean|no wait|or rather)\b|\b(?:works?|working|busy|away) (?:on )?\w+days?\b|\b(?:until|till) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+    r"|\b(?:change|move) it from \S+(?: [ap]m)?"
     r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
 )
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
 _CLOCK = re.compile(
-    r"(?<![\w/-])\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
+    r"(?<![\w/-])(?<!from )(?!\d\d?-(?:1[3-9]|[23]\d))\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
     r"\b(?:(?:after|before|around|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
     r"|\d\d?:\d\d|\b\d\d?h(?:\d\d)?\b|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
 )
@@ -72,7 +73,11 @@ def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
 
 
 def names_a_viewing(text: str) -> bool:
-    return bool(re.search(r"\bviewing|内[見覧]|見学|見せていただ", fold(text)))
+    said = fold(text)
+    return bool(
+        re.search(r"\bviewing|内[見覧]|見学|見せていただ", said)
+        and not re.search(r"\b(?:had|went|already)\b|しました|済", said)
+    )
 
 
 def is_remote(text: str) -> bool | None:
@@ -84,7 +89,7 @@ def is_remote(text: str) -> bool | None:
 
 
 def _said(text: str) -> str:
-    text = re.sub(r"\bnot (?:before|until|till) (?=\d|noon|lunch)", "after ", fold(text))
+    text = re.sub(r"\bnot (?:before|until|till) (?=\d\d?(?:[:.]| ?[ap]m|\W*$|,)|noon|lunch)", "after ", fold(text))
     return _NOT_MEANT.sub(" ", re.sub(r"(?<=\d)じ", "時", text.replace("ごご ", "午後")))
 
 

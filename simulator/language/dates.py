@@ -34,7 +34,7 @@ _MONTHS_AHEAD = {
     "next month|来月|in a month": 1,
     "(?:this|the) month|month.end|今月|月末": 0,
 }
-_WEEKDAYS = "monday|月曜|げつよう tuesday|火曜|かよう wednesday|水曜|すいよう thursday|木曜|もくよう friday|金曜|きんよう saturday|\\bsat\\b|weekend|土曜|どよう|週末|土日 sunday|日曜|にちよう".split()
+_WEEKDAYS = "monday|月曜|げつようび tuesday|火曜|かようび wednesday|水曜|すいようび thursday|木曜|もくようび friday|金曜|きんようび saturday|\\bsat\\b|weekend|土曜|どよう|週末|土日 sunday|日曜|にちよう".split()
 _KANA = {"がつ": "月", "にち": "日", "らいしゅう": "来週", "らいげつ": "来月"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _DURATIONS = {"day|日(?:後|以内)": 1, "week|週間": 7, "month|[かヶケカヵ]月": 30, "year|年(?:後|以内)": 365}

@@ -11,8 +11,6 @@ from simulator.paths import bundled
 from simulator.understanding.tagging import Answer, Chunk, Clause, Model, Tagging, TurnAct, over_the_turn
 
 _STOPS = ".,!?、。"
-#: In bytes. A shorter command may be the end of another word.
-_SHORTEST_ENDING = 7
 _PUNCTUATION = str.maketrans("", "", _STOPS)
 
 
@@ -42,11 +40,6 @@ def tag(model: Model, chunk: Chunk) -> Tagging:
             )
     tagging = model.tag(chunk)
     tagging = replace(tagging, clauses=tuple(map(_sure_if_a_command, tagging.clauses)))
-    if not tagging.clauses and (
-        shown := max((w for w in _commands().acts["show"] if _ends_with(chunk, w)), key=len, default="")
-    ):
-        end = len(chunk.customer.rstrip(f"{_STOPS} "))
-        tagging = replace(tagging, clauses=(Clause("show", chunk.span("customer", end - len(shown), end), 1.0),))
     for answer, words in _commands().answers.items():
         if opening in words and tagging.answer == answer:
             tagging = replace(tagging, answer_score=1.0)
@@ -58,11 +51,6 @@ def tag(model: Model, chunk: Chunk) -> Tagging:
 
 def _sure_if_a_command(clause: Clause) -> Clause:
     return replace(clause, score=1.0) if _bare(clause.span.text) in _commands().acts.get(clause.act, ()) else clause
-
-
-def _ends_with(chunk: Chunk, command: str) -> bool:
-    """A command may close a longer turn: 14万までで見せて."""
-    return len(command.encode()) >= _SHORTEST_ENDING and chunk.customer.rstrip(f"{_STOPS} ").lower().endswith(command)
 
 
 def _bare(text: str) -> str:

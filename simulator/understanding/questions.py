@@ -14,7 +14,7 @@ _NEXT_QUESTION = re.compile(
     re.IGNORECASE,
 )
 #: In bytes. Less than this after "and" is a tag, such as "and is it?".
-_SHORTEST_QUESTION = 18
+_SHORTEST_TAIL = 18
 Part = tuple[Span, list[Mark]]
 
 
@@ -62,5 +62,5 @@ def _within_a_sentence(chunk: Chunk, sentence: Span, marks: list[Mark]) -> Itera
         (sentence.start + cut.end() for cut in found if cut["joint"] and sentence.start + cut.end() >= start), None
     )
     rest = chunk.span("customer", onward or sentence.end, sentence.end)
-    if len(rest.text.strip().encode()) >= _SHORTEST_QUESTION:
+    if len(rest.text.strip().encode()) >= _SHORTEST_TAIL:
         yield rest, []

@@ -254,7 +254,7 @@ class RequestReader:
                     mark.evidence[0]
                 )
                 topic = replace(topic, detail=True) if topic.detail or is_further else first
-            topics[key] = with_terms(topic, self._chunk.customer) if mark.field == "mortgage" else topic
+            topics[key] = with_terms(topic, span.text, self._chunk.customer) if mark.field == "mortgage" else topic
         return tuple(topics.values())
 
     def _is_a_detail(self, mark: Mark) -> bool:

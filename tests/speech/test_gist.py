@@ -45,3 +45,26 @@ def test_an_order_for_something_else_gets_no_verb(say, order):
 
 def test_a_counter_is_no_book(say):
     assert say("冷蔵庫にサイダーがあるよ。", "一本持ってきて。").slots()["obj"] == "サイダー"
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Robot, don't open the window.",
+        "Robot, please do not turn off the light.",
+        "Robot, never throw away the newspaper.",
+        "Robot, I closed the window.",
+        "Please do not, under any circumstances, open the window.",
+        "Yesterday, the nurse said, open the window.",
+        "ロボット、電気を消さないで。",
+        "ロボット、看護師さんは呼ばないで。",
+        "ロボ、窓は開けるな。",
+    ],
+)
+def test_a_ban_or_a_report_is_no_order_even_when_said_to_the_robot(say, words):
+    assert say(words).frame is None
+
+
+@pytest.mark.parametrize("words", ["Take the towel, please, to Mr. Kimura.", "Take the towel at 8 a.m. to Mr. Kimura."])
+def test_a_pause_that_ends_no_clause_loses_no_argument(say, words):
+    assert say(words).slots()["dest"] == "Mr. Kimura"

@@ -68,9 +68,10 @@ def _answer(draft: Draft, question: Question, reply: Reply, rest: Sequence[Move]
 def _pointing(draft: Draft, question: Question | None, point: Point, moves: list[Move]) -> list[Request]:
     # "Not that one, number 3", straight after a booking, moves the viewing.
     is_a_swap = draft.before.has_just_booked and {m.refused for m in moves if isinstance(m, Point)} == {True, False}
-    if point.refused and any(isinstance(move, Request) and move.act == "view" for move in moves):
-        booked = {viewing.home for viewing in draft.before.viewings} & {*meant(draft.ledger, point.pointers)}
-        return [Request("cancel", point.pointers, span=point.span)] if booked else []
+    if point.refused and (views := [move for move in moves if isinstance(move, Request) and move.act == "view"]):
+        wanted = {home for view in views for home in meant(draft.ledger, view.pointers)}
+        unwanted = {viewing.home for viewing in draft.before.viewings} & {*meant(draft.ledger, point.pointers)} - wanted
+        return [Request("cancel", point.pointers, span=point.span)] if unwanted else []
     if is_a_swap:
         return [Request("reject" if point.refused else "view", point.pointers, span=point.span)]
     if point.refused:

@@ -1,6 +1,5 @@
 """What a question's topic comes to, given its words, the homes and what was last asked."""
 
-import re
 from collections.abc import Sequence
 
 from msgspec.structs import replace
@@ -12,7 +11,6 @@ from simulator.domain.knowledge import knowledge
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
 from simulator.understanding.values import asking
-from simulator.understanding.values.budgets import is_a_down_payment
 
 #: The subjects of the agent's knowledge that a listing can put a figure on.
 FIGURES = {"management_fee": "fee", "mortgage": "mortgage", "upfront_cost": "upfront_cost", "purchase_costs": "upfront_cost"}  # fmt: skip
@@ -21,11 +19,13 @@ _COSTS = ("rent", "fee", "upfront_cost")
 
 def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], question: str) -> list[Topic]:
     are_for_sale = all(draft.listings.home(home).tenure == "buy" for home in homes)
-    if asking.asks_of_stairs(question) and any(
-        draft.listings.home(home).has("property_type", "house") for home in homes
-    ):
+    houses = [draft.listings.home(home).has("property_type", "house") for home in homes]
+    if asking.asks_of_stairs(question) and any(houses):
         # A house's stairs are inside it, where no lift would help.
-        topics = [Topic("room_placement", t.words) if t.field == "building_facilities" else t for t in topics]
+        topics = [
+            Topic("room_placement", question),
+            *(t for t in topics if t.field != "building_facilities" or not all(houses)),
+        ]
     if asking.asks_for_a_ride(question) and any(topic.value == "bicycle" for topic in topics):
         journeys = [replace(topic, detail=False) for topic in topics if topic.field == "commute"]
         others = [topic for topic in topics if topic.field not in ("parking", "commute", "station_walk")]
@@ -38,7 +38,7 @@ def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], questi
     if asking.asks_what_it_is_like(question):
         others = [topic for topic in topics if topic.field not in (OTHER, "area", "address")]
         topics = [Topic("surrounding_facilities", question, detail=True), *others]
-    return [_in_their_terms(draft, topic, question) for topic in topics]
+    return [_with_its_terms(draft, topic, question) for topic in topics]
 
 
 def features_asked_about(request: Request) -> list[Topic]:
@@ -54,7 +54,7 @@ def figures_asked_for(request: Request) -> tuple[Topic, ...]:
     return tuple(asking.with_terms(Topic(field, words), words) for field in named if asking.asks_how_much(words))
 
 
-def _in_their_terms(draft: Draft, topic: Topic, question: str) -> Topic:
+def _with_its_terms(draft: Draft, topic: Topic, question: str) -> Topic:
     subject, field = subject_of(topic), fields().get(topic.field)
     people = next((fact.people for fact in draft.state.facts_of("household")), None) or 0
     if subject in _COSTS and (among := asking.asks_for_a_share(draft.ledger.utterance)) is not None:
@@ -84,10 +84,8 @@ def _built_of(draft: Draft, homes: Sequence[int], topic: Topic) -> Topic:
 def _savings(draft: Draft) -> list[Topic]:
     """A loan with the down payment that they have told of."""
     told = {fact.utterance for fact in draft.state.facts} | {entry.utterance for entry in draft.state.entries}
-    parts = (
-        part for words in sorted(told) for part in re.split(r"[。、]|[.,] | and ", words) if is_a_down_payment(part)
-    )
-    return [asking.with_terms(Topic("mortgage", part), part) for part in parts]
+    loans = (asking.with_terms(Topic("mortgage", words), "", words) for words in sorted(told))
+    return [loan for loan in loans if loan.down]
 
 
 def _for_a_let(topic: Topic) -> Topic:

@@ -1,5 +1,6 @@
 """Telling the day of a viewing from a day to move in, which the same words can name."""
 
+import re
 from collections.abc import Sequence
 from datetime import date
 
@@ -12,8 +13,7 @@ from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
 
-#: In bytes: "No, no.", いえ、
-_BARE_NO = 9
+_BARE_NO = re.compile(r"(?:(?:no|nope|いい?え|いや|違う|ちがう)\W*)+", re.IGNORECASE)
 
 
 def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
@@ -44,11 +44,7 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
     if views:
         # A bare "no" before a viewing corrects the last one, and cancels nothing.
-        rest = [
-            move
-            for move in rest
-            if move not in cancels or (len(move.span.text.encode()) > _BARE_NO and before.viewings)
-        ]
+        rest = [m for m in rest if m not in cancels or (before.viewings and not _BARE_NO.fullmatch(m.span.text))]
         return [_on(move, day) if isinstance(move, Request) and move in views else move for move in rest]
     time, last = read_time(words, has_day=bool(day)) or clock, next(reversed(before.viewings), None)
     if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):

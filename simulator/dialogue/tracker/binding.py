@@ -57,7 +57,7 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     agrees = any(isinstance(move, Reply) and move.yes for move in moves)
     moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move, agrees=agrees)]
     if not moves and is_a_down_payment(ledger.utterance) and any(t.field == "mortgage" for t in state.enquired):
-        loan = with_terms(Topic("mortgage", ledger.utterance), ledger.utterance)
+        loan = with_terms(Topic("mortgage", ledger.utterance), "", ledger.utterance)
         moves.append(Request("ask", topics=(loan,), span=Chunk("", ledger.utterance).whole, score=0))
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)

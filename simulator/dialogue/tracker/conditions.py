@@ -18,6 +18,7 @@ from simulator.understanding.values.references import is_on_foot
 #: Below this score a wish is put back as a question, and nothing is taken off unasked.
 _SURE = 0.6
 _MAYBE_A_DROP = 0.1
+_BOTH = re.compile(r"\band\b[^.]*\b(?:must|has to)\b|\bboth\b|かつ|両方", re.IGNORECASE)
 _A_SIDE = re.compile(r"\b(?:east|west|north|south)|[東西南北](?:側|の方|のほう)", re.IGNORECASE)
 
 
@@ -267,7 +268,7 @@ def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> l
     if move.instead and len(asked) == 1 and _is_a_feature(asked[0]):
         # "Yes, or the ground floor would do": either meets the need.
         earlier = [condition for condition in held if condition.meaning == asked[0].meaning]
-    if first and _spares_the_stairs(first) and first.strength == "must":
+    if first and _spares_the_stairs(first) and first.strength == "must" and not _BOTH.search(ledger.utterance):
         earlier = [c for c in held if _spares_the_stairs(c) and c.strength == "must" and c.meaning != first.meaning]
     if not earlier and not any(condition.group for condition in conditions):
         return list(conditions)

@@ -8,13 +8,17 @@ from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called, meant
 from simulator.dialogue.tracker.replacement import WHERE, covers
+from simulator.language.sentences import is_question
+from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import PLAIN, Drop, Move, Point, Pointer, Request, Shift, Tell, Topic, Want
-from simulator.understanding.tagging import OTHER
+from simulator.understanding.tagging import OTHER, Chunk
 from simulator.understanding.values.asking import (
     asks_for_a_pick,
+    asks_for_a_share,
     asks_for_drawbacks,
     asks_for_the_cheapest,
     asks_where,
+    insists,
     names_the_rent,
 )
 from simulator.understanding.values.budgets import is_a_down_payment
@@ -48,6 +52,8 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield replace(move, act="sort", topics=(Topic("rent", move.span.text),))
         case Want() if ledger.before.presented and _only_asks_for_cheap(ledger, move):
             yield Request("sort", topics=(Topic("rent", move.span.text),), span=move.span)
+        case Request(act="compare") if asks_for_a_share(move.span.text) is not None:
+            yield replace(_with_homes_named(ledger, move), act="ask")
         case Request(act="compare") if asks_for_a_pick(move.span.text):
             yield replace(_with_homes_named(ledger, move), act="recommend")
         case Request(act="choose") if move.score < PLAIN and any(r.act == "view" for r in requests):
@@ -116,7 +122,12 @@ def _is_a_remark(ledger: Ledger, want: Want, requests: Sequence[Request]) -> boo
     is_ruled_out = any(
         ledger.listings.meets(home, c) is False for home in taken for c in want.conditions if not c.group
     )
-    return is_ruled_out or want.score < _PLAIN_WISH
+    return (is_ruled_out or want.score < _PLAIN_WISH) and not _insists(ledger, want)
+
+
+def _insists(ledger: Ledger, want: Want) -> bool:
+    sentence = sentence_of(Chunk("", ledger.utterance), want.span).text
+    return insists(sentence) and not is_question(sentence)
 
 
 def _goal_asked_about(requests: Sequence[Request]) -> str | None:
@@ -139,7 +150,7 @@ def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request], *, leads
     def all_have_it(homes: Sequence[int]) -> bool:
         return bool(homes) and all(ledger.listings.home(home).has(said.field, str(said.value)) for home in homes)
 
-    if said.op == "!=":
+    if said.op == "!=" or _insists(ledger, want):
         return False
     if leads_up and (said.field in _JOURNEYS or said.strength == "nice") and said.value and state.focus:
         return True

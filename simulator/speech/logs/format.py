@@ -18,13 +18,13 @@ Role = Literal["generalist", "specialist", "medium"]
 # Some tools write が as か and a mark, which no grammar or dictionary holds.
 _composed = partial(unicodedata.normalize, "NFC")
 _STOPS: dict[Stop, str] = {"?": "?？", ".": ".!;:。！", ",": ",、，…—"}
-_TITLES = ("mr", "mrs", "ms", "dr")
+_ABBREVIATIONS = ("mr", "mrs", "ms", "dr", "prof", "st", "a.m", "p.m")
 
 
 def stop_after(word: str, marks: str) -> Stop:
     """The strongest pause among the marks that follow a word."""
     found = (stop for stop, spellings in _STOPS.items() if any(mark in spellings for mark in marks))
-    return "" if word.lower() in _TITLES else next(found, "")
+    return "" if word.lower() in _ABBREVIATIONS else next(found, "")
 
 
 class Word(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):

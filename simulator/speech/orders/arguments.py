@@ -62,8 +62,6 @@ class Arguments:
             Argument(one.text, one.role, "", one.start, one.end)
             for one in nouns
             if not one.category and not self._table.compiled["closing"].match(one.text)
-            # In Japanese, a word that a pause sets off is no argument: ごめん、取って。
-            if frames.language == "en" or not sound.stop(one.end - 1)
         )
         taken: set[int] = set()
         for one in (*known, *self._pronouns_and_values(), *unknown):
@@ -148,7 +146,7 @@ class Arguments:
                 at >= last
                 and any_yet
                 and self._sound.stop(at - 1)
-                and not (one or word in PREPOSITIONS or says["robot"].match(word))
+                and not (one or word in PREPOSITIONS or says["robot"].match(word) or says["closing"].match(word))
             ):
                 return
             if says["break"].match(word) or (at >= last and opens and not says["robot"].match(word)) or ends:

@@ -1,6 +1,6 @@
 """The orders among a free recognizer's words: a verb of the grammars that asks, with the arguments that it needs."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from simulator.speech.grammar.frames import Frame, Frames
@@ -11,7 +11,7 @@ from simulator.speech.orders.moods import Mood, english_mood, japanese_mood
 from simulator.speech.orders.slots import Slots
 from simulator.speech.orders.verb_phrases import LOOSE, RESPELLED, Sighting, VerbPhrases
 from simulator.speech.orders.wording import wording
-from simulator.speech.resolution.keywords import Keyword
+from simulator.speech.resolution.keywords import DETERMINERS, Keyword
 from simulator.speech.selection.sounds import Sound, join_words
 
 #: A verb that sounds less like the words than this is believed only with arguments that suit it.
@@ -94,13 +94,16 @@ class OrderFinder:
         addressed = bool(self._table.compiled["robot"].search(join_words(words, self._frames.language).lower()))
         sightings = list(self._phrases.sightings(words, sound, others, expects_one=addressed))
         idioms = [one.positions for one in sightings if not one.senses and not one.unlikeness]
-        asking, unasked = [], set[str]()
+        asking, unasked, told = [], set[str](), set[int]()
         for one in sightings:
             if one.senses and not any(map(one.lies_in, idioms)):
                 if mood := self._mood(one, words, sound):
                     asking.append((one, mood))
                 elif not one.unlikeness:
+                    told |= one.positions
                     unasked.update(sense.usage.specialist for sense in one.senses if sense.remove < LOOSE)
+        if guess.sighting and self._is_no_order(guess.sighting.spans[0].start, sound, told):
+            guess = guess._replace(sighting=None)
         if not asking and not guess.sighting:
             return Findings((), frozenset(unasked), addressed, guess.leanings)
         arguments = Arguments(
@@ -110,6 +113,16 @@ class OrderFinder:
         orders = self._without_overlaps(rivals)
         orders += tuple(self._guessed(guess, orders, arguments, addressed))
         return Findings(orders, frozenset(unasked), addressed, guess.leanings)
+
+    def _is_no_order(self, at: int, sound: Sound, told: Collection[int]) -> bool:
+        """The gist is poor at telling a ban or a report from the order with the same words."""
+        sentence, says = sound.sentence(at), self._table.compiled
+        lower = [word.lower().replace("’", "'") for word in sound.words]
+        if says["negation"].search(join_words(lower[sentence], self._frames.language)):
+            return True
+        is_a_noun = at > 0 and lower[at - 1] in DETERMINERS
+        is_past = self._frames.language == "en" and lower[at].endswith("ed")
+        return (is_past or (at in told and not is_a_noun)) and sound.stop(sentence.stop - 1) != "?"
 
     def _guessed(self, guess: Guess, found: Sequence[Order], arguments: Arguments, addressed: bool) -> Iterator[Order]:
         """An order for a specialist that has none, where the gist says that it is asked something."""

@@ -49,10 +49,12 @@ def english_mood(sighting: Sighting, words: Sequence[str], sound: Sound) -> Mood
     bare = says["softener"].sub("", before)
     if says["asking"].search(bare):
         return Mood.ASKED
-    # "No, I won't, put it back": after a pause, the words before have no hold on the verb.
-    opens = opens or (
-        bool(sound.stop(start - len(before[len(bare) :].split()) - 1)) and not says["reporting"].search(bare)
-    )
+    # "It's lovely out, open it": after a pause the words before have no hold on the verb, unless they ban or report.
+    has_paused = bool(sound.stop(start - len(before[len(bare) :].split()) - 1))
+    paused_after = [word for at, word in enumerate(lower[:start]) if at >= sentence.start and sound.stop(at)]
+    if has_paused and any(map(says["holding"].fullmatch, paused_after)):
+        return Mood.UNASKED
+    opens = opens or (has_paused and not says["reporting"].search(bare))
     if not opens and says["barring"].search(bare):
         # Said to the robot, "let's" is an order, and the "would" of "would you" may have been misheard.
         to_robot = bare.endswith(("you ", "let's ")) and says["robot"].search(" ".join(lower))

@@ -8,31 +8,38 @@ from simulator.language.numbers import kanji_as_digits, normalise
 from simulator.language.quantities import quantities
 from simulator.language.text import fold
 from simulator.understanding.moves import Means, Topic
+from simulator.understanding.values.budgets import is_a_down_payment
 
 
-def with_terms(loan: Topic, question: str) -> Topic:
-    """The down payment and the years of a loan, where the question gives them."""
-    found = {
-        quantity.unit: quantity.low for quantity in reversed(quantities(re.sub(r"築\d+年|\d+ years old", "", question)))
-    }
+def with_terms(loan: Topic, question: str, turn: str = "") -> Topic:
+    """The down payment and the years of a loan, where the question gives them. The turn may give the first."""
+    asked = re.sub(r"築\d+年|\d+ years old", "", question)
+    saved = " ".join(part for part in re.split(r"[。、]|[.,?] | and ", turn) if is_a_down_payment(part))
+    found = {quantity.unit: quantity.low for quantity in reversed(quantities(asked))}
+    down = found.get("money") or next((one.low for one in quantities(saved) if one.unit == "money"), 0)
     years = found.get("years", 0)
-    return replace(loan, down=found.get("money", 0), years=int(years) if 1 <= years <= 50 else None)
+    return replace(loan, down=down, years=int(years) if 1 <= years <= 50 else None)
+
+
+def insists(text: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:need|must|ha(?:s|ve) to|at most|max\w*|budget|only)\b|必[須要ず]|絶対|予算|以内|まで|ないと",
+            fold(text),
+        )
+    )
 
 
 def asks_for_a_share(text: str) -> int | None:
     """Among how many a cost is to be split, or 0 if the words do not say. None if it is not to be."""
     text = kanji_as_digits(normalise(text), "人")
-    if not re.search(
-        r"\bsplit|divided|per (?:person|head)|\beach\b(?! (?:month|of|one|home))|1人(?:あ|当|頭|いくら)|で割|折半|割り勘",
-        text,
-    ):
-        return None
-    return people_named(text)
+    english = r"\bsplit (?:it|that|the (?:rent|cost)|between|\d)|\bwe split|divided by|per (?:person|head)|\beach(?: per| a month| if|\W*$)"
+    return people_named(text) if re.search(rf"{english}|1人(?:あ|当|頭|いくら)|人で割|折半|割り勘", text) else None
 
 
 def people_named(text: str) -> int:
     found = re.search(
-        r"\b(?:for|between|among|by) ([2-9])\b|\b([2-9]) (?:ways|of us|people)|([2-9])人",
+        r"\b(?:for|between|among|by) ([2-9])(?=\W*$|[,.?]| do| if)|\b([2-9]) (?:ways|of us|people)|([2-9])人",
         kanji_as_digits(normalise(text), "人"),
     )
     return int(found[found.lastindex or 0]) if found else 0
@@ -81,7 +88,7 @@ def asks_whether_enough(text: str) -> bool:
 
 
 def asks_by_what_means(text: str) -> Means | None:
-    if re.search(r"\bbik[ei]|cycl|自転車|チャリ", text := fold(text)):
+    if re.search(r"\bbik[ei]|\b(?:bi)?cycl|自転車|チャリ", text := fold(text)):
         return "bicycle"
     return "foot" if re.search(r"\bwalk (?:it|there|to)|on foot|walkable|歩[いけ]|徒歩(?:で|だと|圏)", text) else None
 
@@ -95,7 +102,7 @@ def asks_where(text: str) -> bool:
 def asks_what_it_is_like(text: str) -> bool:
     return bool(
         re.search(
-            r"\b(?:area|neighbou?rhood|town|there)\b.{0,12}\blike\b|どんな(?:街|町|所|ところ|感じの[街町])|住みやす",
+            r"\b(?:the|that|this) (?:area|neighbou?rhood|town) like\b|\blike (?:to live|around there)|どんな(?:街|町|所|ところ|感じの[街町])|住みやす",
             fold(text),
         )
     )

@@ -28,6 +28,7 @@ _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just bui
 _NO_TRAINS = re.compile(
     r"no trains|(?:miss|after) the last train|終電[がをはの]?(?:な|逃|後|過ぎ)|before the (?:first )?trains?|電車[をは]?使[わえ]|電車[がも]?(?:ない|動いて)|始発前"
 )
+_NO_GAS = re.compile(r"\b(?:no|not|don'?t|without|hate)\b|嫌|いや|怖|避け|以外|だめ|ダメ")
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
@@ -124,8 +125,10 @@ class ValueReader:
 
     def _kitchen(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         """Listings name only an induction hob, so that is all that a wish for gas can rule out."""
-        if not bare.implicit and not evidence.mark.value and re.search(r"\bgas\b|ガス", fold(evidence.words)):
-            yield bare.but(op="!=", value="induction")
+        names_gas = not bare.implicit and re.search(r"\bgas\b|ガス", fold(evidence.words))
+        if names_gas and not re.search(r"induction|ih|electric", evidence.clause):
+            # A refusal of gas can only be passed on.
+            yield bare if _NO_GAS.search(evidence.clause) else bare.but(op="!=", value="induction")
         else:
             yield from self._named(evidence, bare)
 
