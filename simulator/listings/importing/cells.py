@@ -25,6 +25,8 @@ _TIMES_A_MONTH = {"week": 52 / 12, "month": 1, "year": 1 / 12}
 _ERAS = {"令和": 2018, "平成": 1988, "昭和": 1925, "r": 2018, "h": 1988, "s": 1925}
 _METRES_A_MINUTE = 80  # as Japanese advertising rules count a walk
 _SPREADSHEET_DAY_ZERO = date(1899, 12, 30).toordinal()
+#: Only this much of a cell need be looked at: "price on application", "contact the agent for…".
+_LONGEST_BLANK = 24
 _LONGEST_LINK = 2000
 _LARGEST_COUNT = 1000
 #: Square metres. Outside these it is a misprint, or the land.
@@ -39,7 +41,7 @@ _KIND_IN_A_TITLE = re.compile(
 
 
 def is_blank(cell: str) -> bool:
-    return bool(pattern(vocabulary().blank).fullmatch(fold(cell)))
+    return bool(pattern(vocabulary().blank).fullmatch(fold(cell[:_LONGEST_BLANK])))
 
 
 def numeric_date(cell: str) -> tuple[int, int, int] | None:

@@ -29,7 +29,8 @@ MOST_ROWS = 3_000_000
 #: Places past this many, those with the fewest homes, are shown but not recognised in conversation.
 MOST_PLACES = 10_000
 _SAMPLE_ROWS = 1000
-_BATCH_ROWS = 20_000
+#: Larger batches outgrow the processor's cache, and are slower.
+_BATCH_ROWS = 8_000
 _TOTAL = re.compile(r"(?:grand |sub)?totals?:?|sum|average|合計|総計|小計|平均", re.IGNORECASE)
 
 

@@ -76,7 +76,7 @@ class Whereabouts:
 
     def areas(self, plain: int, *cells: str) -> Facts | None:
         """From a home's `plain` area cells, the most particular first, and then its addresses."""
-        names = (name for index, cell in enumerate(cells) if cell for name in _area_names(cell, index >= plain))
+        names = [name for index, cell in enumerate(cells) if cell for name in _area_names(cell, index >= plain)]
         return self._areas(tuple(names))
 
     def access(self, stations: Sequence[str], lines: Sequence[str], walks: Sequence[float | None]) -> Facts | None:
