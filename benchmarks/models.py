@@ -99,7 +99,7 @@ def main() -> None:
     loading = {kind: loading_seconds(LOAD_OURS, name, arguments.loads) for kind, name in models.items()}
     peer_loading = loading_seconds(LOAD_TRANSFORMERS, ENCODER, arguments.loads)
 
-    print(f"{len(chunks):,} held-out chunks. sasshi's models run on one thread, through the whole interpreter.")
+    print(f"{len(chunks):,} held-out chunks. sasshi's models run through the whole interpreter, neural on two threads.")
     print(f"{'':28}{'chunks/s':>10}{'ms/chunk':>10}{'loading s':>11}")
     for name, seconds in reading.items():
         print(f"{name:28}{1 / seconds:>10,.0f}{1000 * seconds:>10.2f}{loading.get(name, peer_loading):>11.2f}")

@@ -93,7 +93,7 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
 def _several(ledger: Ledger, which: str) -> Sequence[int]:
     state, shown = ledger.state, on_show(ledger)
     if which == "it":
-        return ledger.before.focus
+        return state.focus
     if which == "kept":
         return state.shortlist
     if which == "others":

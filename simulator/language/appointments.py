@@ -28,11 +28,11 @@ _NOT_MEANT = re.compile(
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
 _CLOCK = re.compile(
     r"(?<![\w/-])(?<!from )(?!\d\d?-(?:1[3-9]|[23]\d))\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
-    r"\b(?:(?:after|before|around|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
+    r"\b(?:(?:after|before|around|about|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
     r"|\d\d?:\d\d|\b\d\d?h(?:\d\d)?\b|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
 )
 _PART_OF_DAY = re.compile(
-    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon)|(?:late |early )?(?:morning|afternoon|evening|lunchtime)s?)\b"
+    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon|midday)|midday|noon|(?:late |early )?(?:morning|afternoon|evening|lunchtime)s?)\b"
     r"|午前中?|午後|夕方|お?昼(?:過ぎ)?|夜(?!勤)|朝(?!まで)"
 )
 _KIND_OF_DAY = re.compile(r"\b(?:weekdays?|any day)\b|平日|いつでも")

@@ -13,11 +13,14 @@ _UNMARKED_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _WISH = re.compile(
-    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not|must have)\b(?! to (?:think|ask|check|talk|know|see)\b)"
-    r"|(?:ところ|所|物件|部屋|の)が(?:いい|良い|希望)|(?:持ち込み|置き|住み)たい",
+    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not|must have)\b(?! to (?:think|ask|check|talk|know|see|move|leave)\b)|\bneeds? to be\b"
+    r"|(?:ところ|所|物件|部屋|の)が(?:いい|良い|希望)|(?:持ち込み|置き|住み)たい|たら(?:ありがた|助か|うれし|嬉し)",
     re.IGNORECASE,
 )
-_STATEMENT = re.compile(r"(?:[.!]|(?:よね|ですね)[。！]?|(?:(?<!たい)です|ます|なくて|かね|ですが…?)[。！])\s*$")
+_ECHO = re.compile(r"\d[\d,.]* ?\w*(?: old)?\?\s*")
+_STATEMENT = re.compile(
+    r"(?:[.!]|(?:よね|ですね)[。！]?|(?:(?<!たい)です|(?<!も気になり)ます|なくて|かね|ですが…?)[。！])\s*$"
+)
 _LEAD_IN = re.compile(
     r"^(?:(?:and|but|also|so|oh|ok)\b,?|あと、?|それと、?|けれど、|ですが、|でも、?|\s)+", re.IGNORECASE
 )
@@ -43,7 +46,7 @@ def states_a_wish(sentence: str) -> bool:
 
 def only_remarks(sentence: str) -> bool:
     """Whether it ends as a statement does. With no stop at all, it may well be a question."""
-    is_musing = sentence.rstrip().endswith("かな。")
+    is_musing = sentence.rstrip().endswith(("かな。", "??")) or bool(_ECHO.fullmatch(_LEAD_IN.sub("", sentence)))
     return is_musing or (not is_question(sentence) and bool(_STATEMENT.search(sentence)))
 
 

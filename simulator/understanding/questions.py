@@ -13,6 +13,7 @@ _NEXT_QUESTION = re.compile(
     r"[,;、]|(?P<joint>\b(?:and|but|also) (?=(?:how|wh\w+|is|are|do|does|can|could|will|would|ha[sv]e?)\b)|あと|それと)",
     re.IGNORECASE,
 )
+_ONE_MORE = re.compile(r"^\s*あと|も(?:気になり|知りたい|教えて|聞[きい])")
 #: In bytes. Less than this after "and" is a tag, such as "and is it?".
 _SHORTEST_TAIL = 18
 Part = tuple[Span, list[Mark]]
@@ -27,7 +28,7 @@ def parts(chunk: Chunk, whole: Span, marks: Sequence[Mark]) -> list[Part]:
         own = [mark for mark in marks if inside(mark, span)]
         if any(mark.field != POINTER for mark in own):
             found += _within_a_sentence(chunk, span, own)
-        elif is_question(span.text) or (span.end == whole.end and (own or not found)):
+        elif is_question(span.text) or _ONE_MORE.search(span.text) or (span.end == whole.end and (own or not found)):
             found.append((span, own))
         else:
             continue

@@ -15,7 +15,7 @@ from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sent
 from simulator.understanding.marks import with_its_refusal
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, UNSCORED, Clause, Mark
-from simulator.understanding.values.asking import asks_for_a_breakdown, asks_how_far, asks_which, with_terms
+from simulator.understanding.values.asking import asks_how_far, asks_which, topics_named, with_terms
 from simulator.understanding.values.bounds import read_factor
 from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.references import (
@@ -163,17 +163,19 @@ class RequestReader:
                 rest = sentence_of(self._chunk, span)
                 later = (m for s, m in parts[index:] if s.start < rest.end or not is_question(s.text))
                 own = next(filter(None, map(self._pointers, later)), ())
+            if own and (it := it_as_well(span.text)):
+                own = (it, *own)
             if pointers and not own and asks_which(span.text):
                 own = (Pointer(span.text, several="all"),)
             pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
-            if not topics and asks_for_a_breakdown(span.text):
-                topics = (Topic("upfront_cost", span.text),)
+            topics = topics or topics_named(span.text)
             if not topics and (parts[1:] or self._clauses[1:]) and only_remarks(span.text):
                 yield from [Point(own, span=span)] if own else []
                 continue
             if (
                 not topics
+                and not find_subjects(span.text)
                 and (own or asks_how_far(span.text))
                 and (goals := self._values.places_in(self._without(span, marks)))
             ):

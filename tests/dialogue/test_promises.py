@@ -152,7 +152,7 @@ def steps_where(conversations, applies):
 def test_every_move_is_served_or_the_agent_says_that_it_is_not(conversations):
     refusals = {"no_homes_yet", "no_such_home", "one_at_a_time", "view_later"}
     served_by = {
-        "ask": (acts.Answer, acts.WillCheck, acts.Describe, acts.Rate, acts.Areas, "depends", "passed_on", "need_workplace", "no_journey", "journey", "no_rate", "no_advice"),
+        "ask": (acts.Answer, acts.WillCheck, acts.Describe, acts.Rate, acts.Areas, acts.Explain, "cannot_explain", "depends", "passed_on", "need_workplace", "no_journey", "journey", "no_rate", "no_advice"),
         "compare": (acts.Compare, acts.WillCheck, acts.Answer, "need_workplace"),
         "keep": ("kept", acts.Booked, "chosen"),
         "reject": ("ruled_out",),

@@ -60,7 +60,11 @@ def view(draft: Draft, request: Request) -> None:
     earlier = [v for v in reversed((*draft.before.viewings, *state.viewings)) if v.home in homes or not asked_day]
     day = request.date or next((viewing.date for viewing in earlier if viewing.date), None)
     time = request.time or next((v.time for v in earlier if v.home in homes or v.home not in booked), "")
-    remote = any(booked[home].remote for home in homes if home in booked) if request.remote is None else request.remote
+    remote = (
+        any(v.remote for v in [v for v in earlier if v.home in homes] or earlier[:1])
+        if request.remote is None
+        else request.remote
+    )
     viewings = tuple(Viewing(home, day, request.span.text.strip(), remote, time) for home in homes)
     draft.record(*viewings, *(Judged(home, "kept") for home in homes if home not in state.shortlist))
     rebooked = [act for act in draft.acts if isinstance(act, Booked) and {v.home for v in act.viewings} <= {*homes}]

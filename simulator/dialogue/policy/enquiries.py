@@ -18,7 +18,7 @@ from simulator.domain.knowledge import find_subjects, knowledge
 from simulator.domain.places import KINDS_OF_FIELD, PLACE_KINDS
 from simulator.language.quantities import quantities
 from simulator.language.sentences import part_holding
-from simulator.understanding.moves import Pointer, Request, Topic
+from simulator.understanding.moves import PLAIN, Pointer, Request, Topic
 from simulator.understanding.tagging import OTHER
 from simulator.understanding.values.asking import (
     asks_for_a_check,
@@ -105,7 +105,14 @@ def explain(draft: Draft, request: Request) -> None:
     state = draft.state
     if not request.subjects and asks_for_a_meaning(request.span.text):
         request = replace(request, subjects=find_subjects(" ".join(topic.words for topic in state.enquired)))
-    if request.subjects == ("viewing",) and state.viewings:
+    if (
+        state.focus
+        and any(t.field in fields() for t in request.topics)
+        and not asks_for_a_meaning(request.span.text)
+        and request.score < PLAIN
+    ):
+        answer(draft, replace(request, act="ask"))
+    elif request.subjects == ("viewing",) and state.viewings:
         draft.do(Summary((), (), state.viewings, None, 0))
     elif not request.subjects and asks_for_a_check(request.span.text):
         check(draft, request)

@@ -30,7 +30,16 @@ def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], questi
         journeys = [replace(topic, detail=False) for topic in topics if topic.field == "commute"]
         others = [topic for topic in topics if topic.field not in ("parking", "commute", "station_walk")]
         topics = [*(journeys or [Topic("commute", question)]), *others]
-    topics = [_built_of(draft, homes, t) if (t.field, t.value) == ("building_structure", None) else t for t in topics]
+    # A heading beside one of its values asks nothing more.
+    topics = [
+        t
+        for t in topics
+        if t.value or t.detail or t.field == "upfront_cost" or not any(o.field == t.field and o.value for o in topics)
+    ]
+    topics = [
+        _built_of(draft, homes, t) if t.field == "building_structure" and t.value in (None, "concrete") else t
+        for t in topics
+    ]
     topics = [
         _for_a_sale(t, (*draft.before.enquired, *_savings(draft)), question) if are_for_sale else _for_a_let(t)
         for t in topics

@@ -162,7 +162,7 @@ def _is_overwritten(old: Condition, new: Condition) -> bool:
     return (
         new.field == old.field
         and old.place in (None, new.place)
-        and (old.value is None or (is_same_limit and new.op != "!="))
+        and (old.value is None or (is_same_limit and (new.op != "!=" or new.value == old.value)))
     )
 
 

@@ -19,7 +19,9 @@ from simulator.understanding.values.asking import (
     asks_for_the_cheapest,
     asks_where,
     insists,
+    names_move_in_costs,
     names_the_rent,
+    only_refers_back,
 )
 from simulator.understanding.values.budgets import is_a_down_payment
 from simulator.understanding.values.references import only_follows_on
@@ -65,6 +67,14 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             return
         case Request(act="ask") if asks_for_drawbacks(move.span.text) and all(t.field == OTHER for t in move.topics):
             yield replace(_with_homes_named(ledger, move), act="why", topics=())
+        case Request(act="ask" | "explain") if told := _what_it_follows(move, moves):
+            # "Does it have one?" asks about what they have just named.
+            said = told.conditions[0] if isinstance(told, Want) else None
+            if said and ledger.before.focus:
+                topic = Topic(
+                    said.field, told.span.text, said.value if said.op == "=" and isinstance(said.value, str) else None
+                )
+                yield replace(move, act="ask", topics=(topic,))
         case Request():
             yield _with_homes_named(ledger, move)
         case Shift() if _says_nothing_more(move, moves):
@@ -86,6 +96,10 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             if refused or not any(isinstance(other, Point) for other in moves):
                 yield Point((pointer,), refused, span=move.span, score=move.score)
         case Want() if is_about_homes and _is_a_remark(ledger, move, requests):
+            return
+        case Shift() if is_about_homes and _only_weighs_homes(ledger, move, requests):
+            return
+        case Tell() if move.implied and move.fact.kind == "life" and _is_asked_about(move, requests):
             return
         case Drop() if pointer := _as_a_refusal(ledger, move):
             yield Point((pointer,), True, span=move.span, score=move.score)
@@ -125,7 +139,31 @@ def _is_a_remark(ledger: Ledger, want: Want, requests: Sequence[Request]) -> boo
     return (is_ruled_out or want.score < _PLAIN_WISH) and not _insists(ledger, want)
 
 
-def _insists(ledger: Ledger, want: Want) -> bool:
+def _only_weighs_homes(ledger: Ledger, shift: Shift, requests: Sequence[Request]) -> bool:
+    """ "2 is a bit small. How far is 3 from the park?" sets no limit."""
+    acts = {request.act for request in requests}
+    is_weighing = not acts.isdisjoint(("ask", "compare")) and acts.isdisjoint(("show", "more", "similar"))
+    return is_weighing and not shift.amount and not _insists(ledger, shift)
+
+
+def _is_asked_about(tell: Tell, requests: Sequence[Request]) -> bool:
+    """A reason for a question is answered with it, and needs no proposal."""
+    asked = {(topic.field, topic.value) for request in requests if request.act == "ask" for topic in request.topics}
+    return all((condition.field, condition.value) in asked for condition in tell.implied)
+
+
+def _what_it_follows(request: Request, moves: Sequence[Move]) -> Want | Tell | None:
+    """What was said just before a question that names nothing of its own."""
+    if (
+        request.subjects
+        or any(topic.field != OTHER for topic in request.topics)
+        or not only_refers_back(request.span.text)
+    ):
+        return None
+    return next((m for m in reversed(moves) if isinstance(m, Want | Tell) and m.span.end <= request.span.end), None)
+
+
+def _insists(ledger: Ledger, want: Want | Shift) -> bool:
     sentence = sentence_of(Chunk("", ledger.utterance), want.span).text
     return insists(sentence) and not is_question(sentence)
 
@@ -184,7 +222,7 @@ def speaks_of_move_in_costs(ledger: Ledger) -> bool:
     """Straight after they were quoted, "too dear" is about those, unless the rent is named."""
     before = ledger.before
     was_quoted = any(topic.field == "upfront_cost" for topic in before.enquired) and before.has_just_discussed
-    return was_quoted and not names_the_rent(ledger.utterance)
+    return (was_quoted or names_move_in_costs(ledger.utterance)) and not names_the_rent(ledger.utterance)
 
 
 def _wants_less_to_pay(ledger: Ledger, move: Shift | Want) -> bool:

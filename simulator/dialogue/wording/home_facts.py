@@ -22,7 +22,7 @@ from simulator.listings.costs import mortgage, move_in_costs
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Topic
 
-_BARE_PROMISES = ("after explanation", "after listing", "after listing elevator", "after listing sunny")
+_BARE_PROMISES = ("after listing", "after listing elevator", "after listing sunny")
 
 
 def answer(voice: Voice, act: Answer) -> str:
@@ -209,6 +209,8 @@ def _value(voice: Voice, home: Home, subject: str, found: object) -> str:
 def _move_in(voice: Voice, home: Home, name: str, briefly: bool) -> str:
     say, money = voice.say, voice.words.money
     costs = move_in_costs(home, voice.listings.market)
+    if not home.rent and costs and costs[0].amount:
+        return say("purchase_costs", home=name, total=money(float(f"{costs[0].amount:.3g}")))
     items = {
         is_estimate: voice.homes.joined(
             [

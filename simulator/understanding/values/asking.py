@@ -4,6 +4,7 @@ import re
 
 from msgspec.structs import replace
 
+from simulator.domain.fields import fields
 from simulator.language.numbers import kanji_as_digits, normalise
 from simulator.language.quantities import quantities
 from simulator.language.text import fold
@@ -45,8 +46,13 @@ def people_named(text: str) -> int:
     return int(found[found.lastindex or 0]) if found else 0
 
 
-def asks_for_a_breakdown(text: str) -> bool:
-    return bool(re.search(r"break ?(?:it |that )?down|itemi[sz]|内訳", fold(text)))
+def topics_named(text: str) -> tuple[Topic, ...]:
+    """For a question that the model left unmarked: a breakdown of costs, or a field by its Japanese name."""
+    if re.search(r"break ?(?:it |that )?down|itemi[sz]|内訳", fold(text)):
+        return (Topic("upfront_cost", text),)
+    return tuple(
+        Topic(name, field.ja) for name, field in fields().items() if field.kind == "feature" and field.ja in text
+    )
 
 
 def asks_for_a_pick(text: str) -> bool:
@@ -117,6 +123,19 @@ def asks_for_a_check(text: str) -> bool:
         re.search(
             r"\b(?:you(?:'ll| will)?|please)(?: just)? (?:ask|check|find out|confirm)|(?:確認|聞い)[しとて]て?(?:[もくおほ]|いた)",
             fold(text),
+        )
+    )
+
+
+def only_refers_back(text: str) -> bool:
+    endings = r"(?:have|got) (?:one|that|any)|is (?:that|it) (?:ok|okay|possible|a problem)|間に合[いう]\w*|(?:大丈夫|だいじょうぶ)(?:です|でしょう)か"
+    return bool(re.search(rf"(?:^|[、,] ?|it )(?:{endings})\W*$", fold(text).strip()))
+
+
+def names_move_in_costs(text: str) -> bool:
+    return bool(
+        re.search(
+            r"up.?front|move.in (?:cost|money)|first money|初期費用|(?:最初|さいしょ)の ?(?:お金|おかね)", fold(text)
         )
     )
 

@@ -29,6 +29,9 @@ _NO_TRAINS = re.compile(
     r"no trains|(?:miss|after) the last train|終電[がをはの]?(?:な|逃|後|過ぎ)|before the (?:first )?trains?|電車[をは]?使[わえ]|電車[がも]?(?:ない|動いて)|始発前"
 )
 _NO_GAS = re.compile(r"\b(?:no|not|don'?t|without|hate)\b|嫌|いや|怖|避け|以外|だめ|ダメ")
+_OLD_STANDARD = re.compile(r"standard|\bcode\b|[新旧]耐震")
+#: The first whole year in which new buildings had to meet Japan's present rules on earthquakes.
+_NEW_STANDARD_SINCE = 1982
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
@@ -185,6 +188,8 @@ class ValueReader:
     def _age(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         is_new = evidence.mark.value == "0" or _BRAND_NEW.search(fold(evidence.words))
         limit: Value = 0 if is_new else self.rules.defaults.get(bare.field)
+        if _OLD_STANDARD.search(fold(evidence.words)):
+            limit = self.today.year - _NEW_STANDARD_SINCE
         for found in [] if bare.implicit else evidence.quantities("years")[:1]:
             limit = plain(max(0, self.today.year - found.low) if found.low > 1800 else found.high)
         yield bare.but(op="<=", value=limit)

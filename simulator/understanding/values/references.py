@@ -133,7 +133,8 @@ def is_on_foot(text: str) -> bool:
 def it_as_well(text: str) -> Pointer | None:
     """The home in view, where it is named beside another: "see it, and the second one too"."""
     found = re.search(
-        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|(?:これ|ここ|そこ)と(?!も)", fold(text)
+        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|\b(?:this|that) one and (?:the|number|no\b|\d|\w+-)|(?:これ|ここ|そこ)と(?!も)",
+        fold(text),
     )
     return Pointer(found[0], several="it") if found else None
 
