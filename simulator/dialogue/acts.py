@@ -114,6 +114,8 @@ class Assess(_Act, frozen=True):
     met: tuple[Condition, ...]
     missed: tuple[Condition, ...]
     facts: tuple[Fact, ...]
+    #: Whether they asked only what is against it.
+    only_against: bool = False
 
 
 class Priced(_Act, frozen=True):
@@ -132,6 +134,7 @@ class Booked(_Act, frozen=True):
 
 class Explain(_Act, frozen=True):
     subject: str
+    brief: bool = False
 
 
 class Rate(_Act, frozen=True):

@@ -15,13 +15,21 @@ _DISCUSSED, _READ_OUT = 1.0, 0.1
 _SHOWN_CANDIDATES = 4
 #: Of the homes that were read out, this many are still in mind.
 _LATELY = 12
+#: These mean the homes being talked about, where "all" and "any" mean the list.
+_EACH = re.compile(r"\b(?:each|they)\b|それぞれ", re.IGNORECASE)
 
 
 def meant(ledger: Ledger, pointers: Sequence[Pointer]) -> tuple[int, ...]:
     """The homes that the words single out, in the order that they are named."""
     # A number beside "both" or "any" says which of them.
     exact = [pointer for pointer in pointers if pointer.several in (None, "others", "kept", "it")]
-    homes = tuple(dict.fromkeys(home for pointer in exact or pointers for home in _singled_out(ledger, pointer)))
+    found = {pointer: _singled_out(ledger, pointer) for pointer in exact or pointers}
+    # A figure that a named home has only describes that home, whichever others share it.
+    named = {home for pointer, own in found.items() if not pointer.figure for home in own}
+    homes = tuple(dict.fromkeys(h for p, own in found.items() if not p.figure or named.isdisjoint(own) for h in own))
+    if not homes and all(pointer.feature for pointer in exact):
+        # In "are these share houses?" the kind of home is what is asked.
+        homes = tuple(home for pointer in pointers if pointer.several for home in _singled_out(ledger, pointer))
     if homes:
         ledger.candidates = [Candidate(str(home), 1.0, {"reference": 1.0}) for home in homes[:_SHOWN_CANDIDATES]]
     return homes
@@ -61,6 +69,8 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
         return [pointer.home] if pointer.home in state.known_homes else []
     if pointer.position:
         return [numbered[pointer.position - (pointer.position > 0)]] if abs(pointer.position) <= len(numbered) else []
+    if pointer.several == "all" and len(ledger.before.focus) > 1 and _EACH.search(pointer.surface):
+        return ledger.before.focus
     if pointer.several:
         return _several(ledger, pointer.several)
     if pointer.extreme:
@@ -112,8 +122,8 @@ def _goes_by(home: Home, place: str | None) -> bool:
 
 
 def _fits(listings: Listings, home: Home, pointer: Pointer) -> bool:
-    if pointer.feature:
-        return bool(home.has(*pointer.feature.split("=")))
+    if pointer.feature and not home.has(*pointer.feature.split("=")):
+        return False
     if pointer.figure:
         by_unit = {
             "money": (home.rent, home.price, listings.measure(home, Order("upfront_cost"))),

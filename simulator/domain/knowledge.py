@@ -16,6 +16,8 @@ class Subject(Named, frozen=True, forbid_unknown_fields=True):
     #: Whether it holds only for homes in Japan, and what to say of homes elsewhere if so.
     japan: bool = False
     elsewhere: Named | None = None
+    #: What is enough for one who does not ask what it is or why.
+    brief: Named | None = None
     #: A broad subject is used only where no other fits.
     broad: bool = False
     #: Whether no listing could answer it, so that it is explained even when it is asked of one home.

@@ -9,6 +9,8 @@ from simulator.language.numbers import kanji_as_digits, normalise
 _MONTHS = "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(?:ust)? sep(?:t|tember)? oct(?:ober)? nov(?:ember)? dec(?:ember)?".split()
 _MONTH = rf"\b(?:{'|'.join(_MONTHS)})\b"
 _DAY = r"\b(\d{1,2})(?:st|nd|rd|th)?\b"
+#: 秋葉原 and 春日 are no seasons.
+_NO_NAME = "(?:(?![一-鿿])|(?=[頃先休以前中口場入転引]))"
 _NAMED_DAYS = {
     "christmas|クリスマス": (12, 25),
     "end of (?:the|this) year|年内|年末|今年中": (12, 31),
@@ -16,10 +18,10 @@ _NAMED_DAYS = {
     "年度末|年度内": (3, 31),
     "golden week|ゴールデンウィーク|gw": (5, 1),
     "お盆": (8, 15),
-    "spring|春|新年度|新学期": (4, 1),
-    "summer|夏": (7, 1),
-    "autumn|fall|秋": (10, 1),
-    "winter|冬": (12, 1),
+    f"spring|春{_NO_NAME}|新年度|新学期": (4, 1),
+    f"summer|夏{_NO_NAME}": (7, 1),
+    f"autumn|fall|秋{_NO_NAME}": (10, 1),
+    f"winter|冬{_NO_NAME}": (12, 1),
 }
 _DAYS_AHEAD = {
     "asap|as soon as|immediate|right (?:away|now)|straight ?away|today|tonight|すぐ|即|至急|早く|なるはや|今日": 0,

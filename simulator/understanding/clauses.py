@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from msgspec.structs import replace
 
 from simulator.conditions import Span
-from simulator.language.sentences import is_question, sentence_spans
+from simulator.language.sentences import is_question, only_remarks, sentence_spans
 from simulator.understanding.tagging import POINTER, Chunk, Clause, Mark
 
 #: Whatever is named inside one of these is asked about, and never wished for.
@@ -17,6 +17,7 @@ ABOUT_HOMES = (
 )  # fmt: skip
 #: A clause that the model is this unsure of is a stray end of its neighbour.
 _STRAY = 0.5
+_SURE_MARK = 0.85
 _WHY = re.compile(r"why (?!not|don)|なぜ|なんで|どうして", re.IGNORECASE)
 #: Letters of a clause that only begins the next one: 2番の.
 _ONLY_A_NAME = 4
@@ -50,6 +51,7 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
         else:
             clauses.append(clause)
     own = [mark for mark in marks if mark.evidence[0].speaker == "customer"]
+    clauses = [clause for clause in clauses if not _is_only_a_wish(clause, own)]
     clauses = [_from_its_start(chunk, clause, own, clauses) for clause in clauses]
     clauses = [_whole_if_a_fragment(chunk, clause, own, clauses) for clause in clauses]
     for mark in own:
@@ -58,6 +60,7 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
         if (
             mark.mode == "asked"
             and not is_of_a_viewing
+            and (mark.score >= _SURE_MARK or not only_remarks(sentence_of(chunk, mark.evidence[0]).text))
             and {*QUESTIONS, "recommend", "similar", "show"}.isdisjoint(around)
         ):
             clauses.append(Clause("ask", sentence_of(chunk, mark.evidence[0]), mark.score))
@@ -86,6 +89,13 @@ def inside(mark: Mark, span: Span) -> bool:
 def sentence_of(chunk: Chunk, span: Span) -> Span:
     sentences = [(start, end) for start, end in sentence_spans(chunk.customer) if start < span.end and end > span.start]
     return chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else chunk.whole
+
+
+def _is_only_a_wish(clause: Clause, marks: Sequence[Mark]) -> bool:
+    """A doubtful question that holds nothing but sure wishes."""
+    own = [mark for mark in marks if inside(mark, clause.span)]
+    is_doubtful = clause.act in QUESTIONS and clause.score < _STRAY
+    return is_doubtful and bool(own) and all(mark.mode == "explicit" and mark.score >= _SURE_MARK for mark in own)
 
 
 def _from_its_start(chunk: Chunk, clause: Clause, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Clause:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from msgspec.structs import replace
 
+from simulator.domain.fields import fields
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer
 from simulator.language.quantities import quantities
 from simulator.understanding.clauses import inside
@@ -75,7 +76,16 @@ def lone_place(chunk: Chunk, places: Gazetteer) -> tuple[Mark, ...]:
     return (Mark("area", "explicit", spans),) if is_alone else ()
 
 
+def is_only_an_echo(mark: Mark, among: Sequence[Mark]) -> bool:
+    """A workplace is not also somewhere to live near."""
+    return (mark.field, mark.mode) == ("distance_to_place", "implicit") and any(
+        other.field == "commute" and other.score > mark.score and inside(mark, other.evidence[0]) for other in among
+    )
+
+
 def _outranks(other: Mark, mark: Mark) -> bool:
+    if _contradicts_part_of(mark, other):
+        return True
     if not (mark.mode == other.mode == "explicit" and other.score > mark.score):
         return False
     if mark.field == other.field:
@@ -83,6 +93,14 @@ def _outranks(other: Mark, mark: Mark) -> bool:
     # A limit with no figure would get the usual one, which nobody asked for.
     is_a_guess = mark.field in _COUNTED and other.field not in _COUNTED and not quantities(mark.evidence[0].text)
     return ({other.field, mark.field} in _RIVALS or is_a_guess) and inside(mark, other.evidence[0])
+
+
+def _contradicts_part_of(part: Mark, whole: Mark) -> bool:
+    """As "the ground floor" does inside "not on the ground floor"."""
+    value = fields()[part.field].values.get(part.value or "") if part.field in fields() else None
+    is_part = len(part.evidence[0].text) < len(whole.evidence[0].text) and inside(part, whole.evidence[0])
+    is_alike = (part.field, part.mode, part.modifiers) == (whole.field, whole.mode, whole.modifiers)
+    return bool(value and whole.value in value.excludes and is_part and is_alike)
 
 
 def _clashes(mark: Mark, other: Mark) -> bool:

@@ -1,5 +1,6 @@
 """The moves that acts make, each with the homes that it points at and the things that it asks about."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
@@ -68,6 +69,8 @@ class RequestReader:
         for clause in self._clauses:
             if clause.act == "ask":
                 yield from self._questions(clause)
+            elif clause.act == "compare":
+                yield from self._comparisons(clause)
             elif clause.act == "explain":
                 yield from (self._request(replace(clause, span=span)) for span in self._matters(clause.span))
             else:
@@ -114,6 +117,13 @@ class RequestReader:
         if act == "explain" and not subjects and len(span.text) < 30 and has_pronoun(span.text):
             subjects = find_subjects(self._chunk.agent)[-1:]
         return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
+
+    def _comparisons(self, clause: Clause) -> list[Request]:
+        """ "How do 1 and 2 differ? Has either a garden?" asks for the whole picture, and then for one thing."""
+        first, *rest = (self._request(replace(clause, span=s)) for s in questions.sentences(self._chunk, clause.span))
+        if not rest or first.topics or not all(request.topics for request in rest):
+            return [self._request(clause)]
+        return [first, *(replace(request, pointers=first.pointers) for request in rest)]
 
     def _matters(self, whole: Span) -> list[Span]:
         """Its questions. A short one that names no subject, such as "Is that normal?", is part of the one before."""
@@ -207,7 +217,13 @@ class RequestReader:
         """The paper's models mark no pointers, and a reference number is surer than any description."""
         plain = plain_pointers(span.text)
         marked = self._pointers([mark for mark in marks if "not" not in mark.modifiers] or marks)
-        return plain if not marked or any(pointer.home for pointer in plain) else marked
+        if any(pointer.home for pointer in plain):
+            return (*self._pointers([mark for mark in marks if self._is_listed_apart(span, mark)]), *plain)
+        return marked or plain
+
+    def _is_listed_apart(self, span: Span, mark: Mark) -> bool:
+        """Whether "and" follows it at once, so that a reference number further on is another home's."""
+        return bool(re.match(r",? and |と", self._chunk.customer[mark.evidence[0].end : span.end]))
 
     def _unmarked_pointers(self, span: Span, marks: Sequence[Mark], *, numbers: bool = False) -> tuple[Pointer, ...]:
         """Stations, small numbers, floors and costs that are no part of a journey, a date or another pointer."""
@@ -227,7 +243,8 @@ class RequestReader:
         pointing = [mark for mark in marks if mark.field == POINTER]
         is_loan = any(mark.field == "mortgage" for mark in marks)
         for mark in marks:
-            if mark.field in (POINTER, NUMBER) or (is_loan and mark.field in ("price", "rent", "fee")):
+            is_a_name = mark.mode == "explicit" and mark.field == "property_type" and bool(pointing)
+            if is_a_name or mark.field in (POINTER, NUMBER) or (is_loan and mark.field in ("price", "rent", "fee")):
                 continue
             # Words that a field covers are not also something that none does: the surer reading stands.
             alike = [o for o in marks if (o.field == OTHER) != (mark.field == OTHER) and _overlap(o, mark)]
@@ -242,7 +259,9 @@ class RequestReader:
             wished = () if mark.field == OTHER else tuple(self._values.conditions(replace(mark, mode="explicit")))
             topic = Topic(
                 # "Can the rent be lowered?" is not answered by the rent.
-                OTHER if mark.mode == "less" and mark.field in ("rent", "price") and is_asking else mark.field,
+                OTHER
+                if mark.mode == "less" and mark.field in ("rent", "price") and is_asking and find_subjects(span.text)
+                else mark.field,
                 words,
                 self._values.named_value(mark),
                 next(iter(places), None),

@@ -13,21 +13,23 @@ from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language.quantities import layouts, quantities
 from simulator.language.sentences import is_question, sentence_spans, states_a_wish
 from simulator.language.text import fold
-from simulator.understanding.clauses import sentence_of
-from simulator.understanding.marks import tidied_marks
-from simulator.understanding.moves import Drop, Locate, Move, Tell, Unsearchable, Want, Withdraw
+from simulator.understanding.clauses import inside, sentence_of
+from simulator.understanding.marks import is_only_an_echo, tidied_marks
+from simulator.understanding.moves import Drop, Locate, Move, Request, Tell, Unsearchable, Want, Withdraw
 from simulator.understanding.tagging import OTHER, UNSCORED, Chunk, Clause, Mark, Tagging
-from simulator.understanding.values.budgets import with_one_ceiling
+from simulator.understanding.values.asking import is_for_the_staff
+from simulator.understanding.values.budgets import is_set_aside_for_rent, with_one_ceiling
 from simulator.understanding.values.conditions import ValueReader
 
 _NEAR_MISS = 0.2
 _AS_WELL = re.compile(r"\b(?:too$|also|as well|(?:is|are) (?:fine|ok)|would do)|でも(?:いい|良い|可|大丈夫|構)")
 _ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
+_JOINED = re.compile(r"\b(?:and|with|plus)\b|[,&+/、・とやも]")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
 
 
 def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
-    wishes, marks = [], [replace(mark, mode="implicit") if _wants_one_more_room(mark) else mark for mark in marks]
+    wishes, marks = [], _with_doubts_settled(values, [_as_meant(mark) for mark in marks])
     for mark in tidied_marks(values.chunk, marks):
         span = mark.evidence[0]
         if mark.field == OTHER:
@@ -51,7 +53,9 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
         elif mark.mode == "explicit":
             wishes.append(mark)
     yield from _wants(values, wishes)
-    hints = [mark for mark in marks if mark.is_condition and mark.mode == "implicit"]
+    hints = [
+        mark for mark in marks if mark.is_condition and mark.mode == "implicit" and not is_only_an_echo(mark, marks)
+    ]
     rooms = [
         m for m in hints if values.names_a_household and m.field == "floor_plan" and not values.is_of_the_household(m)
     ]
@@ -59,13 +63,17 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
     yield from _tells(values, rooms, is_household=False)
 
 
-def unread_wishes(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Iterator[Unsearchable]:
+def unread_wishes(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Iterator[Move]:
     """A sentence that plainly wishes for something, and of which the model made nothing, is kept for the staff."""
     read = [*(span for mark in marks for span in mark.evidence), *(clause.span for clause in clauses)]
     for start, end in sentence_spans(chunk.customer):
         is_read = any(span.speaker == "customer" and span.start < end - 1 and start < span.end for span in read)
-        if not is_read and states_a_wish((sentence := chunk.span("customer", start, end)).text):
+        sentence = chunk.span("customer", start, end)
+        rest = chunk.span("customer", max([start, *(span.end for span in read if span.end <= end)]), end)
+        if not is_read and states_a_wish(sentence.text):
             yield Unsearchable(span=sentence, score=0)
+        elif not any(span.start < end <= span.end for span in read) and is_for_the_staff(rest.text):
+            yield Request("check", span=sentence, score=0)
 
 
 def with_both_sizes(tagging: Tagging, rules: Implications) -> tuple[Mark, ...]:
@@ -138,6 +146,33 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             span=pairs[0][0].evidence[0],
             score=score,
         )
+
+
+def _as_meant(mark: Mark) -> Mark:
+    if _wants_one_more_room(mark):
+        return replace(mark, mode="implicit")
+    if (mark.field, mark.mode) == ("rent", "implicit") and is_set_aside_for_rent(mark.evidence[0].text):
+        return replace(mark, mode="explicit")
+    return mark
+
+
+def _with_doubts_settled(values: ValueReader, marks: Sequence[Mark]) -> list[Mark]:
+    """Where the model reads two wishes into the same words, and the words name neither, the customer meant one."""
+    wishes = [mark for mark in marks if mark.mode == "explicit"]
+    settled = list(marks)
+    for mark in (mark for mark in wishes if mark.value and not (mark.modifiers or values.names_its_value(mark))):
+        rivals = [other for other in wishes if other is not mark and inside(other, mark.evidence[0])]
+        if unlisted := [other for other in rivals if other.field == OTHER]:
+            # It may well be something that no field covers, so the staff get it whole and the guess is only offered.
+            both = [replace(mark, field=OTHER, value=None), replace(mark, score=UNSCORED)]
+            settled = [found for m in settled if m not in unlisted for found in (both if m is mark else [m])]
+        elif any(other.evidence == mark.evidence and other.value and _is_one_need(mark, other) for other in rivals):
+            settled = [replace(m, modifiers=frozenset({"or"})) if m is mark else m for m in settled]
+    return settled
+
+
+def _is_one_need(mark: Mark, other: Mark) -> bool:
+    return not _JOINED.search(mark.evidence[0].text) and not other.modifiers
 
 
 def _wants_one_more_room(mark: Mark) -> bool:

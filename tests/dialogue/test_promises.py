@@ -156,11 +156,11 @@ def test_every_move_is_served_or_the_agent_says_that_it_is_not(conversations):
         "compare": (acts.Compare, acts.WillCheck, acts.Answer, "need_workplace"),
         "keep": ("kept", acts.Booked, "chosen"),
         "reject": ("ruled_out",),
-        "view": (acts.Booked,),
+        "view": (acts.Booked, "still_booked"),
         "choose": ("chosen", "already_chosen", "kept", acts.Booked),
         "explain": (acts.Explain, "cannot_explain", acts.WillCheck, acts.Summary),
         "summary": (acts.Summary, "summary_empty"),
-        "check": ("passed_on", acts.WillCheck, acts.Answer, "need_workplace"),
+        "check": ("passed_on", "passed_on_too", acts.WillCheck, acts.Answer, "need_workplace"),
         "help": ("help", "help_with_homes"),
     }  # fmt: skip
     for step in steps_where(conversations, lambda step: not step.went_back):

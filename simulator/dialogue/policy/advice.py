@@ -12,6 +12,7 @@ from simulator.domain.places import KINDS_OF_FIELD
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Request
 from simulator.understanding.tagging import OTHER
+from simulator.understanding.values.asking import asks_for_the_background
 
 _MOST_AREAS = 3
 _KIND_OF_HOME = ("floor_plan", "property_type", "tenure", "floor_area", "building_age")
@@ -25,7 +26,8 @@ def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
     local = [key for key, subject in subjects.items() if in_japan or not subject.japan or subject.elsewhere]
     if fresh := [key for key in local if key not in lately]:
         draft.record(Explained(tuple(fresh)))
-        draft.do(*map(Explain, fresh))
+        is_full = asks_for_the_background(request.span.text) or not in_japan
+        draft.do(*(Explain(key, brief=bool(subjects[key].brief) and not is_full) for key in fresh))
         if "staff" in fresh:
             draft.record(ToCheck(None, request.span.text.strip()))
     elif or_check:

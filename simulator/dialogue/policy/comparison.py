@@ -12,6 +12,7 @@ from simulator.dialogue.policy import advice, enquiries
 from simulator.listings.database import Order
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Request, Topic
+from simulator.understanding.values.asking import asks_only_for_drawbacks
 
 _WEIGHED = ("commute", "rent", "floor_area", "station_walk", "building_age")
 #: From here on a home is weak in a field, even with none beside it.
@@ -68,11 +69,9 @@ def assess(
     missed = tuple(c for c, verdict in verdicts.items() if verdict is False and c.group not in met_groups)
     facts = state.grounds(entry for entry in state.entries if entry.condition in met)
     draft.record(Discussed((home,)))
-    draft.do(
-        Assess(
-            (home,), recommended, *_standing(draft, home, among or pointing.on_show(draft.ledger)), met, missed, facts
-        )
-    )
+    standing = _standing(draft, home, among or pointing.on_show(draft.ledger))
+    only_against = not recommended and asks_only_for_drawbacks(draft.ledger.utterance)
+    draft.do(Assess((home,), recommended, *standing, met, missed, facts, only_against))
 
 
 def explain_cost(draft: Draft, home: int, *, is_dear: bool) -> None:

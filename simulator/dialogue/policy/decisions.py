@@ -12,7 +12,7 @@ from simulator.dialogue.policy.targets import ask_or_defer, targets
 from simulator.dialogue.state import State
 from simulator.understanding.moves import PLAIN, Pointer, Request
 
-_SURE_REJECTION = 0.8
+_FAINT_REJECTION, _SURE_REJECTION = 0.45, 0.8
 
 
 def keep(draft: Draft, request: Request) -> None:
@@ -31,7 +31,8 @@ def keep(draft: Draft, request: Request) -> None:
 
 
 def reject(draft: Draft, request: Request) -> None:
-    if request.score < _SURE_REJECTION and request.pointers and (draft.has_doubts or draft.before.has_just_booked):
+    is_in_doubt = draft.has_doubts or draft.before.has_just_booked
+    if request.pointers and request.score < (_SURE_REJECTION if is_in_doubt else _FAINT_REJECTION):
         # A home that is hidden by mistake is lost, so a doubtful verdict only says which one is being talked about.
         targets(draft, request)
     elif homes := targets(draft, request, or_all=True):
@@ -51,6 +52,7 @@ def view(draft: Draft, request: Request) -> None:
     is_a_change = (
         bool(request.date or request.time) and draft.before.has_just_booked and state.focus == draft.before.focus
     )
+    only_repeats = not (request.pointers or draft.acts) and bool(request.date)
     if not request.pointers and (is_a_change or not state.focus) and (likely := _latest(state) or state.shortlist):
         request = replace(request, pointers=tuple(Pointer("", home=home) for home in likely))
     if not (homes := targets(draft, request)):
@@ -66,6 +68,9 @@ def view(draft: Draft, request: Request) -> None:
         else request.remote
     )
     viewings = tuple(Viewing(home, day, request.span.text.strip(), remote, time) for home in homes)
+    if only_repeats and all(_is_booked_already(state, one) for one in viewings):
+        draft.do(Remark("still_booked"))
+        return
     draft.record(*viewings, *(Judged(home, "kept") for home in homes if home not in state.shortlist))
     rebooked = [act for act in draft.acts if isinstance(act, Booked) and {v.home for v in act.viewings} <= {*homes}]
     draft.acts = [
@@ -131,6 +136,10 @@ def invite_next_step(draft: Draft, requests: Sequence[Request]) -> None:
         _ask_once(draft, Question("see", homes=state.focus))
     elif acts == {"details"} and len(state.focus) == 1 and state.focus[0] not in state.shortlist:
         _ask_once(draft, Question("home", homes=state.focus))
+
+
+def _is_booked_already(state: State, viewing: Viewing) -> bool:
+    return any(replace(booked, words=viewing.words) == viewing for booked in state.viewings)
 
 
 def _latest(state: State) -> tuple[int, ...]:

@@ -6,7 +6,7 @@ from msgspec.structs import replace
 
 from simulator.conditions import Condition
 from simulator.dialogue import pointing
-from simulator.dialogue.acts import Answer, Describe, Remark, Summary, Told, WillCheck
+from simulator.dialogue.acts import Answer, Booked, Describe, Remark, Summary, Told, WillCheck
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed, Noted, Question, ToCheck
 from simulator.dialogue.listing_facts import destinations, is_stated, subject_of
@@ -25,9 +25,13 @@ from simulator.understanding.values.asking import (
     asks_for_a_direct_train,
     asks_for_a_meaning,
     asks_for_a_share,
+    asks_for_the_background,
     asks_only_how_much,
     asks_what_it_is_like,
 )
+
+#: Where a home has one of these, how the matter usually stands is of no concern.
+_NEED_NO_MORE = ("no_guarantor", "no_deposit", "no_key_money", "share_house", "online_viewing")
 
 
 def describe(draft: Draft, request: Request) -> None:
@@ -74,7 +78,9 @@ def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: S
     if all(topic.field == OTHER for topic in topics) and (figures := sense.figures_asked_for(request)):
         topics = figures
     elif all(topic.field == OTHER for topic in topics) or asks_for_a_meaning(request.span.text):
-        _tell_what_is_stated(draft, homes if all(topic.field == OTHER for topic in topics) else (), request)
+        is_unlisted = all(topic.field == OTHER for topic in topics)
+        if is_unlisted and _tell_what_is_stated(draft, homes, request):
+            return
         advice.explain(draft, request, or_check=False)
     elif unlisted:
         sure = [topic for topic in topics if topic.field != OTHER and not _is_a_heading(topic)]
@@ -84,11 +90,15 @@ def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: S
     tell(draft, homes, topics, question)
 
 
-def _tell_what_is_stated(draft: Draft, homes: tuple[int, ...], request: Request) -> None:
-    """How the home in view stands matters more than what is usual, so it comes first."""
+def _tell_what_is_stated(draft: Draft, homes: tuple[int, ...], request: Request) -> bool:
+    """How the home in view stands matters more than what is usual, so it comes first. Gives whether that settles it."""
+    settled = 0
     for topic in sense.features_asked_about(request) if homes else ():
-        if all(draft.listings.home(home).has(topic.field, str(topic.value)) is not None for home in homes):
+        verdicts = [draft.listings.home(home).has(topic.field, str(topic.value)) for home in homes]
+        if None not in verdicts:
             draft.do(Answer(homes, topic, homes))
+            settled += all(verdicts) and topic.value in _NEED_NO_MORE
+    return 0 < settled == len(request.subjects) and not asks_for_the_background(request.span.text)
 
 
 def _is_a_heading(topic: Topic) -> bool:
@@ -124,8 +134,7 @@ def explain(draft: Draft, request: Request) -> None:
     elif not request.subjects and state.focus and not request.topics:
         tell(draft, state.focus, [Topic(OTHER, request.span.text)], request.span.text)
         draft.record(Discussed(state.focus))
-    else:
-        _tell_what_is_stated(draft, state.focus if len(state.focus) == 1 else (), request)
+    elif not _tell_what_is_stated(draft, state.focus if len(state.focus) == 1 else (), request):
         advice.explain(draft, request)
         if not state.known_homes:
             _offer_to_look_for(draft, request.topics)
@@ -197,7 +206,13 @@ def hold_up_to_new_wishes(draft: Draft) -> None:
         is_a_feature = subject_of(topic) == "feature" and fields()[added.field].kind == "feature"
         has = draft.listings.home(homes[0]).has(topic.field, str(topic.value))
         # That it lacks the thing goes without saying where other homes are offered at once.
-        if is_plain and is_a_feature and (has or (was_asked and has is False)):
+        is_told = any(
+            isinstance(a, Answer)
+            and (a.homes, a.topic.field) == (homes, topic.field)
+            and a.topic.value in (None, topic.value)
+            for a in draft.acts
+        )
+        if is_plain and is_a_feature and not is_told and (has or (was_asked and has is False)):
             draft.do(Answer(homes, topic, homes))
 
 
@@ -212,7 +227,7 @@ def check(draft: Draft, request: Request) -> None:
     homes = pointing.meant(draft.ledger, request.pointers) or draft.state.focus
     draft.record(*(ToCheck(home, request.span.text.strip()) for home in homes or [None]))
     if not any(isinstance(act, WillCheck) for act in draft.acts):
-        draft.do(Remark("passed_on"))
+        draft.do(Remark("passed_on_too" if any(isinstance(act, Booked) for act in draft.acts) else "passed_on"))
 
 
 def _tell_of_trains(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
@@ -248,7 +263,11 @@ def _leaves_detail(draft: Draft, home: int, topic: Topic) -> bool:
 
 def _open_by_reference(draft: Draft, request: Request) -> None:
     """To ask about a reference number is to open that home."""
+    is_settled = bool(pointing.meant(draft.ledger, request.pointers))
     for pointer in request.pointers:
+        # Beside a home's name, a bare number is its cost.
+        if is_settled and pointer.surface.isdigit():
+            continue
         if pointer.home and pointer.home not in draft.state.known_homes and _exists(draft, pointer.home):
             draft.record(Discussed((pointer.home,)))
 

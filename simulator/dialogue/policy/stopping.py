@@ -1,5 +1,7 @@
 """Thinking it over, leaving and starting again."""
 
+from msgspec.structs import replace
+
 from simulator.dialogue.acts import Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Ended, Paused, Question, Restarted
@@ -37,7 +39,10 @@ def sum_up(draft: Draft) -> None:
     """Once, however many turns the leaving takes."""
     state = draft.state
     if not (state.paused or state.chosen):
-        if state.conditions or state.shortlist:
+        if state.viewings and state.ended:
+            # They know what they asked for, and need only what happens next.
+            draft.do(replace(summary(state), conditions=(), shortlist=()))
+        elif state.conditions or state.shortlist:
             draft.do(summary(state), Remark("how_to_resume"))
         draft.record(Paused())
     if state.ended:

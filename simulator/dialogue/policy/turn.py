@@ -22,6 +22,7 @@ from simulator.dialogue.tracker import Tracked
 from simulator.understanding import tagging
 from simulator.understanding.moves import Reply, Request, Tell
 from simulator.understanding.tagging import OTHER, UNSCORED
+from simulator.understanding.values.asking import asks_whether_any
 
 _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
     "show": offers.show,
@@ -83,6 +84,11 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
         requests = [request for request in requests if request.act != "think"]
     if len(tracked.moves) > 1:
         requests = [request for request in requests if not _is_a_figure_of_speech(request)]
+    if ledger.search_changed and ledger.before.presented:
+        # The new list is the answer to "Is there anything like that?".
+        requests = [
+            r for r in requests if r.act != "explain" or r.score or r.subjects or not asks_whether_any(r.span.text)
+        ]
     draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
     for request in requests:
         if serve := _SERVE.get(request.act):

@@ -41,7 +41,7 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
     moves = [
         move for move in moves if not (isinstance(move, Figure) and move.unmarked) or _is_awaited(state, move, moves)
     ]
-    moves = [move for move in moves if not _is_stray(ledger, move, moves)]
+    moves = [found for move in moves for found in (_what_is_left(move) if _is_stray(ledger, move, moves) else [move])]
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and any(isinstance(move, Reply) for move in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
@@ -83,6 +83,12 @@ def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:
         return False
     was_asked = ledger.before.question is not None and ledger.before.question.topic in ("location", "work", "near")
     return move.score < _SURE_PLACE or (name.islower() and not was_asked and not ledger.utterance.islower())
+
+
+def _what_is_left(stray: Move) -> list[Move]:
+    """Doubtful praise still says which home is being talked about."""
+    is_praise = isinstance(stray, Request) and stray.act in ("like", "keep") and stray.pointers
+    return [Point(stray.pointers, span=stray.span)] if isinstance(stray, Request) and is_praise else []
 
 
 def _firmly(want: Want) -> Want:

@@ -12,6 +12,7 @@ from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
 from simulator.domain.fields import asks_for_more, fields
 from simulator.domain.places import place_key
+from simulator.language.quantities import layouts, quantities
 from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
 from simulator.understanding.values.references import is_on_foot
 
@@ -101,6 +102,11 @@ def drop(ledger: Ledger, move: Drop, others: Sequence[Want | Shift | Locate] = (
     if move.value is None and len(named) > 1:
         # Only one of them may be meant, so the customer is asked.
         move = replace(move, score=0)
+    rooms = _rooms_named(move.span.text) if move.field == "floor_plan" else 0
+    if fewer := [e.condition for e in covered if isinstance(e.condition.value, int) and e.condition.value < rooms]:
+        # "I don't need three bedrooms" leaves a wish for two as it is.
+        ledger.notices.append(Remark("known", conditions=tuple(fewer)))
+        return
     restated = [
         c for other in others if isinstance(other, Want) for c in other.conditions if covers(move.field, None, c)
     ]
@@ -179,6 +185,11 @@ def can_use(ledger: Ledger, condition: Condition) -> bool:
     return False
 
 
+def _rooms_named(words: str) -> float:
+    counts = [found.low for found in quantities(words) if found.unit == "bedrooms"]
+    return min([*counts, *(layout.bedrooms for layout in layouts(words))], default=0)
+
+
 def _is_a_feature(condition: Condition) -> bool:
     return fields()[condition.field].kind == "feature"
 
@@ -198,7 +209,9 @@ def _walks_elsewhere(old: Condition, entries: Sequence[Noted]) -> bool:
 
 def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[Move]) -> list[Condition]:
     """A condition is often given in halves: the workplace in one breath and the minutes in another."""
-    known = [c for c in ledger.state.conditions if c.field == condition.field]
+    # "Price matters most" is said of a rent too.
+    alike = ("rent", "price") if condition.field == "price" and condition.value is None else (condition.field,)
+    known = [c for c in ledger.state.conditions if c.field in alike]
     if condition.field == "commute" and is_on_foot(move.span.text + _next_word(ledger.utterance, move)):
         places = [condition.place] if condition.place else _workplaces(ledger, move, turn)
         if near := [condition.but(field="distance_to_place", op="=", value=place, place=None) for place in places]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
+from rapidfuzz import fuzz
 
 from simulator.conditions import Condition
 from simulator.dialogue.acts import Infer, Remark
@@ -17,6 +18,8 @@ from simulator.domain.household import implications
 from simulator.understanding.moves import Move, Reply, Tell, Withdraw
 
 _SIZES = ("floor_plan", "floor_area")
+#: Words that are this alike, of 100, give the same reason for a spare room.
+_ALIKE = 70
 
 
 def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
@@ -35,7 +38,7 @@ def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
         same = [
             known
             for known in same
-            if known.about == fact.about and (fact.kind == "life" or known.span.text == fact.span.text)
+            if known.about == fact.about and (fact.kind == "life" or _is_told_again(known, move))
         ]
     if fact.kind == "household" and same and same[0].people:
         if move.also and move.newcomers:
@@ -208,6 +211,11 @@ def _drop_groundless(ledger: Ledger) -> None:
         elif entry.condition not in already:
             ledger.offers.append((entry.condition, None))
     ledger.offers = [change for change in dict.fromkeys(ledger.offers) if change[0] not in replaced]
+
+
+def _is_told_again(known: Fact, move: Tell) -> bool:
+    before, now = known.span.text, move.fact.span.text
+    return before == now or (known.kind == "room" and not move.also and fuzz.ratio(before, now) >= _ALIKE)
 
 
 def _corrects(state: State, turn: Sequence[Move]) -> bool:

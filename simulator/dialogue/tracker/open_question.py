@@ -13,6 +13,7 @@ from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker import conditions
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes
 from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
+from simulator.understanding.values.asking import is_only_a_preference
 from simulator.understanding.values.references import is_on_foot
 
 
@@ -97,7 +98,11 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         ):
             # They stand by what they had asked for.
             ledger.record(replace(entry, status="rejected"))
-    if yes:
+    is_lukewarm = is_only_a_preference(ledger.utterance) and not any(isinstance(move, Want) for move in moves)
+    if yes and is_lukewarm and len(unspoken) == 1:
+        ledger.record(Dropped(unspoken[0].condition))
+        accepted.append(replace(unspoken[0], condition=unspoken[0].condition.but(strength="nice")))
+    elif yes:
         accepted += unspoken
     elif yes is False and unspoken == items:
         ledger.record(*(replace(entry, status="rejected") for entry in items))

@@ -1,10 +1,11 @@
 """Telling a remark on a home from a change to the search, which the same words can make."""
 
+import re
 from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
-from simulator.conditions import Condition
+from simulator.conditions import Condition, Span
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called, meant
 from simulator.dialogue.tracker.replacement import WHERE, covers
@@ -18,6 +19,8 @@ from simulator.understanding.values.asking import (
     asks_for_drawbacks,
     asks_for_the_cheapest,
     asks_where,
+    asks_whether_any,
+    asks_which_of_these,
     insists,
     names_move_in_costs,
     names_the_rent,
@@ -31,11 +34,14 @@ _BESIDE_A_NAME = 4
 _HIGHEST_FLOOR = 200
 _PLAIN_WISH = 0.85
 _JOURNEYS = ("commute", "station_walk", "distance_to_place")
+_LISTS_OR_TAKES = ("show", "more", "sort", "similar", "earlier", "recommend", "view", "choose")
 _ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel")
 
 
 def with_homes_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
-    return _joined_points([found for move in moves for found in _among(ledger, move, moves)])
+    bound = _joined_points([found for move in moves for found in _among(ledger, move, moves)])
+    wishes = [move for move in bound if isinstance(move, Want | Shift) and _asks_for_others(ledger, move, bound)]
+    return [*bound, *(Request("more", span=wish.span, score=wish.score) for wish in wishes[:1])]
 
 
 def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
@@ -54,6 +60,12 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield replace(move, act="sort", topics=(Topic("rent", move.span.text),))
         case Want() if ledger.before.presented and _only_asks_for_cheap(ledger, move):
             yield Request("sort", topics=(Topic("rent", move.span.text),), span=move.span)
+        case Request(act="advice") if ledger.before.presented and move.topics and asks_which_of_these(move.span.text):
+            yield replace(move, act="ask", pointers=(Pointer(move.span.text, several="all"),))
+        case Request(act="ask", pointers=()) if disputed := _disputed(ledger, move):
+            yield Drop(disputed.field, str(disputed.value), span=move.span, score=0)
+        case Want() if is_about_homes and _asks_when(ledger, move):
+            yield Request("ask", topics=(Topic("available_date", move.span.text),), span=move.span)
         case Request(act="compare") if asks_for_a_share(move.span.text) is not None:
             yield replace(_with_homes_named(ledger, move), act="ask")
         case Request(act="compare") if asks_for_a_pick(move.span.text):
@@ -97,8 +109,13 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
                 yield Point((pointer,), refused, span=move.span, score=move.score)
         case Want() if is_about_homes and _is_a_remark(ledger, move, requests):
             return
-        case Shift() if is_about_homes and _only_weighs_homes(ledger, move, requests):
+        case Shift() if (
+            is_about_homes and _only_weighs_homes(ledger, move, requests) and not _asks_for_others(ledger, move, moves)
+        ):
             return
+        case Tell() if not move.newcomers and _is_the_same_count(ledger, move):
+            # "Just the two of us" does not say that they are a couple.
+            yield replace(move, fact=ledger.before.facts_of("household")[0], implied=())
         case Tell() if move.implied and move.fact.kind == "life" and _is_asked_about(move, requests):
             return
         case Drop() if pointer := _as_a_refusal(ledger, move):
@@ -116,6 +133,41 @@ def _among(ledger: Ledger, move: Move, moves: Sequence[Move]) -> Iterator[Move]:
             yield replace(move, fact=replace(move.fact, place=goal), implied=implied)
         case _:
             yield move
+
+
+def _sentence(ledger: Ledger, move: Move) -> Span:
+    return sentence_of(Chunk("", ledger.utterance), move.span)
+
+
+def _asks_for_others(ledger: Ledger, wish: Want | Shift, moves: Sequence[Move]) -> bool:
+    """With homes on show, a wish that is put as a question of its own asks for other homes."""
+    sentence = _sentence(ledger, wish)
+    requests = [move for move in moves if isinstance(move, Request | Point)]
+    is_taken = any(
+        (move.span.start < sentence.end and move.span.end > sentence.start + 1)
+        or (isinstance(move, Request) and move.act in _LISTS_OR_TAKES)
+        for move in requests
+    )
+    return (
+        bool(ledger.before.presented)
+        and is_question(sentence.text)
+        and asks_whether_any(sentence.text)
+        and not is_taken
+    )
+
+
+def _disputed(ledger: Ledger, question: Request) -> Condition | None:
+    """A condition that the agent has just added, said back in surprise: "Women only?"."""
+    before, topic = ledger.before, next(iter(question.topics), None)
+    if not (topic and before.opening and question.span.text.strip(" ?？!！") == topic.words):
+        return None
+    added = (c for c in before.conditions if c not in before.opening.conditions and c.op == "=")
+    return next((c for c in added if (c.field, c.value) == (topic.field, topic.value)), None)
+
+
+def _asks_when(ledger: Ledger, want: Want) -> bool:
+    said = want.conditions[0]
+    return (said.field, said.value) == ("available_date", None) and bool(re.match("(?i)how|when|いつ", want.span.text))
 
 
 def _only_asks_for_cheap(ledger: Ledger, want: Want) -> bool:
@@ -149,7 +201,7 @@ def _only_weighs_homes(ledger: Ledger, shift: Shift, requests: Sequence[Request]
 def _is_asked_about(tell: Tell, requests: Sequence[Request]) -> bool:
     """A reason for a question is answered with it, and needs no proposal."""
     asked = {(topic.field, topic.value) for request in requests if request.act == "ask" for topic in request.topics}
-    return all((condition.field, condition.value) in asked for condition in tell.implied)
+    return all(not asked.isdisjoint({(c.field, c.value), (c.field, None)}) for c in tell.implied)
 
 
 def _what_it_follows(request: Request, moves: Sequence[Move]) -> Want | Tell | None:
@@ -164,7 +216,7 @@ def _what_it_follows(request: Request, moves: Sequence[Move]) -> Want | Tell | N
 
 
 def _insists(ledger: Ledger, want: Want | Shift) -> bool:
-    sentence = sentence_of(Chunk("", ledger.utterance), want.span).text
+    sentence = _sentence(ledger, want).text
     return insists(sentence) and not is_question(sentence)
 
 
@@ -191,6 +243,12 @@ def _is_praise(ledger: Ledger, want: Want, requests: Sequence[Request], *, leads
     if said.op == "!=" or _insists(ledger, want):
         return False
     if leads_up and (said.field in _JOURNEYS or said.strength == "nice") and said.value and state.focus:
+        return True
+    asked_of = [
+        home for request in requests if request.act in ("ask", "why") for home in meant(ledger, request.pointers)
+    ]
+    is_surprise = is_question(text := _sentence(ledger, want).text) and not asks_whether_any(text)
+    if is_surprise and asked_of and all(ledger.listings.meets(ledger.listings.home(home), said) for home in asked_of):
         return True
     liked = [r for r in requests if r.act == "like" and r.span.start <= want.span.start < r.span.end]
     if all_have_it([home for request in liked for home in meant(ledger, request.pointers)]):
@@ -255,6 +313,11 @@ def _as_a_refusal(ledger: Ledger, drop: Drop) -> Pointer | None:
     pointer = Pointer(drop.span.text, place=drop.value)
     is_held = any(covers(drop.field, drop.value, condition) for condition in ledger.state.conditions)
     return pointer if drop.field in WHERE and not is_held and is_called(ledger, pointer) else None
+
+
+def _is_the_same_count(ledger: Ledger, tell: Tell) -> bool:
+    counts = {fact.people for fact in ledger.before.facts_of("household")}
+    return tell.fact.kind == "household" and tell.fact.people in counts - {None, 1}
 
 
 def _is_no_new_workplace(ledger: Ledger, place: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import date
 
 from simulator.conditions import Condition
 from simulator.dialogue.events import Viewing
@@ -46,6 +47,8 @@ class ConditionWords:
             words = self._say(f"{field} ?") if f"{field} ?" in self._say else self.field(field)
         elif field == "building_age" and condition.value == 0:
             words = self._say("brand_new")
+        elif field == "available_date" and str(condition.value) <= date.today().isoformat():
+            words = self._say("vacant")
         elif key in self._say:
             words = self._fill(key, condition)
         else:

@@ -22,7 +22,7 @@ from simulator.listings.costs import mortgage, move_in_costs
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Topic
 
-_BARE_PROMISES = ("after listing", "after listing elevator", "after listing sunny")
+_BARE_PROMISES = ("after explanation", "after listing", "after listing elevator", "after listing sunny")
 
 
 def answer(voice: Voice, act: Answer) -> str:

@@ -85,9 +85,10 @@ class HomeWords:
         return self.joined([self.place(home), *self._facts(home)])
 
     def _facts(self, home: Home) -> list[str]:
+        is_shared = home.has("property_type", "share_house")
         return [
             self.walk(home),
-            self.plan(home),
+            str(self.words.feature("property_type", "share_house")) if is_shared else self.plan(home),
             self.size(home),
             self.floor(home),
             self.age(home),

@@ -37,6 +37,8 @@ def compare(voice: Voice, act: Compare) -> str:
 
 def assess(voice: Voice, act: Assess) -> str:
     say, home = voice.say, voice.listings.home(act.homes[0])
+    if act.only_against:
+        return voice.sentences(_against(voice, act, "catch") or [say("no_catch", home=voice.name(home.id))])
     name = voice.name(home.id)
     parts = [say("recommend", home=name)] if act.recommended else []
     features = [c for c in act.met if c.op == "=" and c.field != "tenure" and voice.words.feature(c.field, c.value)]
@@ -61,11 +63,17 @@ def assess(voice: Voice, act: Assess) -> str:
         parts.append(say("journeys", value=formats.listed(journeys, voice.language)))
     if strengths := _points(voice, home, [f"{field} strong" for field in act.strengths if field != "commute"]):
         parts.append(say("strengths", points=strengths))
+    return voice.sentences([*parts, *(_against(voice, act, "drawbacks") or [say("no_drawback")])])
+
+
+def _against(voice: Voice, act: Assess, key: str) -> list[str]:
+    home, parts = voice.listings.home(act.homes[0]), []
     if drawbacks := _points(voice, home, [f"{field} weak" for field in act.drawbacks]):
-        parts.append(say("drawbacks", points=drawbacks))
+        parts.append(voice.say(key, home=voice.name(home.id), points=drawbacks))
     if act.missed:
-        parts.append(say("misses", conditions=voice.words.describe_all([c.but(strength="must") for c in act.missed])))
-    return voice.sentences(parts if drawbacks or act.missed else [*parts, say("no_drawback")])
+        missed = voice.words.describe_all([condition.but(strength="must") for condition in act.missed])
+        parts.append(voice.say("misses", conditions=missed))
+    return parts
 
 
 def priced(voice: Voice, act: Priced) -> str:

@@ -83,7 +83,8 @@ class Wording:
             case acts.Explain():
                 subject = knowledge()[act.subject]
                 is_local = voice.listings.market.in_japan or not subject.japan
-                return printable((subject if is_local else subject.elsewhere or subject).name(self._language))
+                text = subject.brief if act.brief else None if is_local else subject.elsewhere
+                return printable((text or subject).name(self._language))
             case acts.Rate():
                 low, median, high = (self._round(amount) for amount in (act.low, act.median, act.high))
                 return say(

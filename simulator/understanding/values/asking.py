@@ -71,8 +71,25 @@ def asks_for_drawbacks(text: str) -> bool:
     return bool(re.search(r"downside|drawback|the catch|wrong with|\bcons\b|デメリット|欠点|難点", fold(text)))
 
 
+def asks_only_for_drawbacks(text: str) -> bool:
+    return asks_for_drawbacks(text) and not re.search(
+        r"\bpros\b|\bgood\b|\bwhy\b|(?<!デ)メリット|[良い]い[点と]|なぜ", fold(text)
+    )
+
+
 def asks_which(text: str) -> bool:
-    return bool(re.search(r"\bwhich (?:is|has|have|one|of)|どれ(?![くぐだ])|どの(?:物件|部屋)", fold(text)))
+    return bool(re.search(r"\bwhich (?:is|has|have|ones?|of)|どれ(?![くぐだ])|どの(?:物件|部屋)", fold(text)))
+
+
+def asks_which_of_these(text: str) -> bool:
+    return bool(
+        re.search(r"\b(?:which|any|one) of (?:them|these|those|the (?:two|three|\d))|この中|[こそ]のうち", fold(text))
+    )
+
+
+def asks_whether_any(text: str) -> bool:
+    english = r"\b(?:any\w*|some\w*|others?|(?:you|u) (?:have|got))\b"
+    return bool(re.search(rf"{english}|あり(?:ます|ません)|ない[のでか？?]|ある[のか？?]|ござい", fold(text)))
 
 
 def asks_for_a_ride(text: str) -> bool:
@@ -127,6 +144,23 @@ def asks_for_a_check(text: str) -> bool:
     )
 
 
+def is_for_the_staff(text: str) -> bool:
+    """How to be reached, or a proviso on a viewing."""
+    english = r"\blet (?:me|us) know|\b(?:call|phone|text|e-?mail|contact) (?:me|us)\b|\b(?:subject to|provided that|on condition)\b"
+    return bool(re.search(rf"{english}|(?:連絡|電話|メール).*(?:ください|下さい|お願い|ほしい)|伝えて", fold(text)))
+
+
+def is_only_a_preference(text: str) -> bool:
+    english = (
+        r"\b(?:if possible|ideally|preferably|nice to have|(?:not|n't) (?:essential|a must|vital|a deal.?breaker))"
+    )
+    return bool(re.search(rf"{english}|できれば|出来れば|可能なら|なるべく|必須(?:では|じゃ)(?:な|ありま)", fold(text)))
+
+
+def names_both(text: str) -> bool:
+    return bool(re.search(r"\b(?:both|each)\b|どっちも|どちらも|両方|[2二]人とも|それぞれ", fold(text)))
+
+
 def only_refers_back(text: str) -> bool:
     endings = r"(?:have|got) (?:one|that|any)|is (?:that|it) (?:ok|okay|possible|a problem)|間に合[いう]\w*|(?:大丈夫|だいじょうぶ)(?:です|でしょう)か"
     return bool(re.search(rf"(?:^|[、,] ?|it )(?:{endings})\W*$", fold(text).strip()))
@@ -155,8 +189,18 @@ def asks_how_far(text: str) -> bool:
 def asks_for_a_meaning(text: str) -> bool:
     """As "what's key money?" does, and "what's the key money?" does not."""
     return bool(
-        re.search(r"\bwhat(?:'?s| is| are) (?!the |its |it like)|\bmean\b|って(?:何|なに|なん)|とは", fold(text))
+        re.search(
+            r"\bwhat(?:'?s| is| are) (?!the |its |it like)|\bmean\b|って(?:何|なに|なん)|(?<![こあ])とは", fold(text)
+        )
     )
+
+
+def asks_for_the_background(text: str) -> bool:
+    """As against how a matter stands for them, or for one home."""
+    reasons = (
+        r"\bwhy\b|\bhow (?:does|do)\b|\bexplain|\bdifferen|\b(?:back|refund|return)|なぜ|なんで|仕組み|意味|違い|[戻返]"
+    )
+    return asks_for_a_meaning(text) or bool(re.search(reasons, fold(text)))
 
 
 def asks_only_how_much(text: str) -> bool:

@@ -61,6 +61,9 @@ class BudgetReader:
         # People name a sum "over" which they would be unhappy. A floor is said in other words.
         if amount.bound == ">=" and not _AT_LEAST.search(evidence.clause):
             amount = amount._replace(bound="<=")
+        if bare.strength == "nice" and amount.low < amount.high:
+            # Nobody hopes to pay at least something.
+            amount = amount._replace(low=amount.high, bound="<=")
         return bounded(bare.but(field="price" if is_price else "rent", currency=currency), [amount], "<=")
 
     def _from_income(self, income: Quantity, bare: Condition) -> Condition:
@@ -84,6 +87,11 @@ class BudgetReader:
             return times(amount, 1e6 if amount.high < 200 else 1e4 if amount.high < 100_000 else 1)
         in_ten_thousands = amount.high < (60 if self.language == "ja" else 20)
         return times(amount, 10_000 if in_ten_thousands else 1000 if amount.high < 1000 else 1)
+
+
+def is_set_aside_for_rent(text: str) -> bool:
+    """Part of an income that is kept for the rent is a budget, and not the income."""
+    return bool(re.search(r"\d.*\b(?:for|on|towards) (?:the )?rent\b|家賃に(?:は|回|使|充)", text, re.IGNORECASE))
 
 
 def is_a_down_payment(text: str) -> bool:

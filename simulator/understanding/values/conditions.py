@@ -16,11 +16,13 @@ from simulator.language import Language
 from simulator.language.dates import read_date
 from simulator.language.quantities import SQUARE_FOOT, layouts, quantities
 from simulator.language.text import fold
+from simulator.understanding.clauses import sentence_of
 from simulator.understanding.tagging import Chunk, Mark
+from simulator.understanding.values.asking import is_only_a_preference, names_both
 from simulator.understanding.values.bounds import bounded, plain, times
 from simulator.understanding.values.budgets import BudgetReader
 from simulator.understanding.values.evidence import Evidence
-from simulator.understanding.values.place_names import field_of_name, known_names, place_names
+from simulator.understanding.values.place_names import field_of_name, is_the_city, known_names, place_names
 
 _WALKING_METRES_A_MINUTE = 80
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
@@ -32,6 +34,9 @@ _NO_GAS = re.compile(r"\b(?:no|not|don'?t|without|hate)\b|嫌|いや|怖|避け|
 _OLD_STANDARD = re.compile(r"standard|\bcode\b|[新旧]耐震")
 #: The first whole year in which new buildings had to meet Japan's present rules on earthquakes.
 _NEW_STANDARD_SINCE = 1982
+#: In degrees: about a kilometre and a half.
+_NEIGHBOURS = 0.015
+_AND = re.compile(r"\b(?:and|or|while|she|he|wife|husband|partner)\b|[とや、&/]")
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
@@ -50,7 +55,7 @@ class ValueReader:
     def conditions(self, mark: Mark) -> list[Condition]:
         evidence = self._evidence(mark)
         bare = Condition(mark.field, implicit=mark.mode == "implicit", score=mark.score, evidence=mark.evidence)
-        if "nice" in mark.modifiers and not bare.implicit:
+        if ("nice" in mark.modifiers or is_only_a_preference(evidence.words)) and not bare.implicit:
             bare = bare.but(strength="nice")
         found = list(_READERS.get(mark.field, ValueReader._named)(self, evidence, bare))
         is_denied = "not" in mark.modifiers or (
@@ -67,6 +72,12 @@ class ValueReader:
         """The model's or, where it gives none, the one whose name is in the evidence."""
         if mark.value and not mark.value[0].isdigit():
             return mark.value
+        return self._value_in_words(mark)
+
+    def names_its_value(self, mark: Mark) -> bool:
+        return mark.value == self._value_in_words(mark)
+
+    def _value_in_words(self, mark: Mark) -> str | None:
         field, words = fields().get(mark.field), fold(self._evidence(mark).words)
         names = {name: key for key, value in (field.values.items() if field else ()) for name in (value.en, value.ja)}
         return next((names[name] for name in sorted(names, key=len, reverse=True) if fold(name) in words), None)
@@ -123,6 +134,17 @@ class ValueReader:
             if (other.field, other.mode) == (mark.field, mark.mode) and fold(words) in around and not quantities(words):
                 yield from self.places_in(words)
 
+    def _unmarked_places(self, mark: Mark) -> list[str]:
+        """Those that its sentence names before it, and that the model made nothing of."""
+        before = self.chunk.span("customer", sentence_of(self.chunk, mark.evidence[0]).start, mark.evidence[0].start)
+        return self.places_in(before.without([span for other in self.marks for span in other.evidence]))
+
+    def _are_neighbours(self, *names: str) -> bool:
+        """Then they are two names for one workplace, as a university and its campus are."""
+        places = (self.market.places.named(name, KINDS_OF_FIELD["commute"]) for name in names)
+        points = [(place.latitude, place.longitude) for place in places if place and place.latitude and place.longitude]
+        return len(points) == 2 and math.dist(*points) < _NEIGHBOURS
+
     def _named(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         yield bare.but(value=self.named_value(evidence.mark) or self.rules.defaults.get(bare.field))
 
@@ -141,6 +163,9 @@ class ValueReader:
             # The name says what kind of place it is.
             bare = bare.but(field=field_of_name(evidence.words, bare.field))
         names = place_names(evidence.names, bare.field, self.market.places, self.language, surely=surely)
+        if evidence.mark.value:
+            # "The green side of Tokyo" asks for the zone.
+            names = [name for name in names if not is_the_city(name)]
         if bare.field == "distance_to_place" and not names:
             # "My daughter is in Ogikubo, so near her."
             end = evidence.mark.evidence[0].end
@@ -160,12 +185,17 @@ class ValueReader:
         wished = [span for mark in self.marks if mark.field == "area" and bare.implicit for span in mark.evidence]
         places = self.any_places_in(" ".join(span.without(wished) for span in evidence.mark.evidence))
         places = places or self.any_places_in(evidence.words)
+        if bare.implicit and "also" in evidence.mark.modifiers and names_both(self.chunk.customer):
+            # "I'm in Shibuya and he works in Otemachi": one verb serves for both.
+            places = list(dict.fromkeys([*self._unmarked_places(evidence.mark), *places]))
+        if len(places) == 2 and not _AND.search(evidence.words) and self._are_neighbours(*places):
+            places = places[:1]
         if bare.implicit and places and _NO_TRAINS.search(fold(self.chunk.customer)):
             yield from (bare.but(field="distance_to_place", op="=", value=place) for place in places)
             return
         if minutes and not places and not bare.implicit:
             # "Nishi-Kasai should be within 15 minutes": the place is in the same breath, with a mark of its own.
-            places = [*self._named_beside(evidence.mark)][:1]
+            places = [*self._named_beside(evidence.mark)][:1] or self._unmarked_places(evidence.mark)[-1:]
         yield from [bare.but(place=place) for place in places] or [bare]
 
     def _walk(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:

@@ -58,6 +58,10 @@ def known_names(
     return list(dict.fromkeys(names))
 
 
+def is_the_city(name: str) -> bool:
+    return bool(_THE_CITY.fullmatch(name))
+
+
 def field_of_name(words: str, otherwise: str) -> str:
     if re.search(r"線|\bline\b", words, re.IGNORECASE):
         return "railway_line"

@@ -47,7 +47,7 @@ _EXTREMES = {
     r"close[sr]|neare|駅近|近い": ("station_walk", False),
     r"f[ua]rthe|遠い": ("station_walk", True),
 }
-_PRONOUN = re.compile(r"\b(?:it|its|it's|that|this)\b|[そこあ](?:れ|こ|ちら|の)|どういう意味|とは")
+_PRONOUN = re.compile(r"\b(?:it|its|it's|that|this)\b|[そこあ](?:れ|こ|ちら|の)|どういう意味|(?<![こあ])とは")
 _REVERSED = re.compile(
     r"(?<!least )(?<!less )expensive|dear|prici|highest (?:rent|price)|older|oldest|small|furthe|farthe|longe|高い|古い|狭い|小さい|遠い"
 )
@@ -69,7 +69,8 @@ def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Po
         place = next((m.place.name(language) for m in places.mentioned(words, ("station", "area"), typos=False)), None)
         return tuple(Pointer(words, layout=layout.name, place=place) for layout in named)
     if mentions := places.mentioned(words, ("station", "area")):
-        return tuple(Pointer(words, place=mention.place.name(language)) for mention in mentions)
+        kind = "property_type=house" if len(mentions) == 1 and re.search(r"\bhouse\b|戸建", folded) else None
+        return tuple(Pointer(words, place=mention.place.name(language), feature=kind) for mention in mentions)
     if pair := _FIRST_TWO.search(folded):
         positions = (1, 2) if (pair[1] or pair[2]) in ("first", "top", "最初", "上") else (-2, -1)
         return tuple(Pointer(words, position=position) for position in positions)
@@ -133,7 +134,7 @@ def is_on_foot(text: str) -> bool:
 def it_as_well(text: str) -> Pointer | None:
     """The home in view, where it is named beside another: "see it, and the second one too"."""
     found = re.search(
-        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|\b(?:this|that) one and (?:the|number|no\b|\d|\w+-)|(?:これ|ここ|そこ)と(?!も)",
+        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|\b(?:this one|that one|(?:see|view|visit|keep|book) it),? and (?:the|number|no\b|\d|\w+-)|(?:これ|ここ|そこ)と(?!も)",
         fold(text),
     )
     return Pointer(found[0], several="it") if found else None

@@ -1,0 +1,90 @@
+"""Where the marks of a turn allow two readings, the agent takes the one that the conversation supports."""
+
+import pytest
+
+from simulator.dialogue import acts
+
+LISTED = ("[[under 150k|!rent]]", "{show: show me}")
+BOOKED = (*LISTED, "{view: can I see [[number 1|@]] [[on Saturday|!available_date]]}")
+
+
+def searched(conversation):
+    return {(c.field, c.value, c.strength) for c in conversation.state.conditions}
+
+
+def done(conversation, kind):
+    return [act for act in conversation.turns[-1].acts if isinstance(act, kind)]
+
+
+def test_a_lukewarm_yes_only_ranks_homes(play):
+    conversation = play("[[I cycle everywhere|~parking=bicycle]]", ("yes, if possible", "answer=yes"))
+    assert searched(conversation) == {("parking", "bicycle", "nice")}
+
+
+def test_turning_down_more_bedrooms_keeps_the_fewer(play):
+    conversation = play("[[2 bedrooms|!floor_plan]]", "no need for [[4 bedrooms|-floor_plan]]")
+    assert searched(conversation) == {("floor_plan", 2, "must")}
+
+
+def test_a_renter_who_speaks_of_price_keeps_the_rent(play):
+    assert searched(play(LISTED[0], "[[the price|!price]] comes first")) == {("rent", 150_000, "must")}
+
+
+def test_income_that_is_kept_for_the_rent_is_the_budget(play):
+    assert searched(play("[[I put 90,000 of my salary towards rent|~rent]]")) == {("rent", 90_000, "must")}
+
+
+def test_a_wish_put_as_a_question_brings_other_homes(play):
+    conversation = play(*LISTED, "{like: [[Number 2|@]] is fine.} Got any with [[a balcony|!room_facilities=balcony]]?")
+    assert done(conversation, acts.Present)
+
+
+def test_a_condition_said_back_in_surprise_is_offered_up(play):
+    conversation = play(
+        *LISTED, "[[no men|!target_demographic=women_only]]", "[[Women only|?target_demographic=women_only]]?"
+    )
+    assert conversation.turns[-1].reply.endswith("Shall I take 'women only' off?")
+
+
+def test_it_and_another_home_are_both_viewed(play):
+    conversation = play(*LISTED, "{like: I like [[number 3|@]].} {view: Let me see it and [[number 1|@]].}")
+    presented = conversation.state.presented
+    assert {viewing.home for viewing in conversation.state.viewings} == {presented[0], presented[2]}
+
+
+def test_a_comparison_and_a_question_are_both_answered(play):
+    turn = "{compare: How do [[1 and 3|@]] stack up? Is there [[a lift|?building_facilities=elevator]]?}"
+    conversation = play(*LISTED, turn)
+    assert done(conversation, acts.Compare) and done(conversation, acts.Answer)
+
+
+def test_each_means_the_homes_in_hand(play):
+    conversation = play(*LISTED, "{like: I like [[1 and 2|@]]}", "{ask: [[How old|?building_age]] is [[each|@]]?}")
+    assert done(conversation, acts.Answer)[0].homes == conversation.state.presented[:2]
+
+
+def test_the_same_day_again_is_not_booked_again(play):
+    conversation = play(*BOOKED, "{view: [[Saturday|!available_date]] suits me}")
+    assert not done(conversation, acts.Booked) and len(conversation.state.viewings) == 1
+
+
+def test_how_to_be_reached_goes_to_the_staff(play):
+    conversation = play(*LISTED, "{view: I'd like to see [[number 1|@]].} Text me rather than ringing.")
+    assert [check.question for check in conversation.state.to_check] == ["Text me rather than ringing."]
+
+
+def test_leaving_with_a_viewing_does_not_recite_the_search(play):
+    reply = play(*BOOKED, "{goodbye: bye}").turns[-1].reply
+    assert "viewing" in reply and "150,000" not in reply
+
+
+@pytest.mark.parametrize(
+    ("question", "is_brief"), [("Will I need a guarantor?", True), ("What is a guarantor?", False)]
+)
+def test_a_term_is_defined_only_for_one_who_asks_what_it_is(play, question, is_brief):
+    assert done(play(f"{{explain: {question}}}"), acts.Explain) == [acts.Explain("guarantor", is_brief)]
+
+
+def test_a_season_is_not_read_out_of_a_place_name(play):
+    [entry] = play("[[明日から春日の|~available_date]]職場です").state.pending
+    assert entry.condition.value == play("[[明日から|~available_date]]です").state.pending[0].condition.value
