@@ -72,6 +72,12 @@ def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
     return bool(_MOVING_IN.search(fold(text)) or (not plainly and _DEADLINE.search(fold(text))))
 
 
+def means_the_one_after(text: str) -> bool:
+    return bool(
+        re.search(r"\bfollowing\b|day after\b(?! \d| work| lunch| tomorrow)|week (?:after|later)|次の|翌週", fold(text))
+    )
+
+
 def names_a_viewing(text: str) -> bool:
     said = fold(text)
     return bool(

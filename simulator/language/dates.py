@@ -87,6 +87,7 @@ def _relative_date(text: str, today: date) -> date | None:
         if re.search(words, text):
             weeks = 2 if "再来週" in text else 1 if re.search("next week|来週", text) else 0
             ahead = 7 * weeks + weekday - today.weekday() if weeks else (weekday - today.weekday() - 1) % 7 + 1
+            ahead += 7 * bool(re.search(r"day week\b|a week on \w+day", text))
             # Nobody calls tomorrow "next Tuesday".
             return today + timedelta(days=ahead + 7 * (not weeks and ahead < 3 and "next" in text))
     if re.search("next year|来年", text):

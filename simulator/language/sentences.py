@@ -13,8 +13,8 @@ _UNMARKED_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _WISH = re.compile(
-    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not|must have)\b(?! to (?:think|ask|check|talk|know|see|move|leave)\b)|\bneeds? to be\b"
-    r"|(?:ところ|所|物件|部屋|の)が(?:いい|良い|希望)|(?:持ち込み|置き|住み)たい|たら(?:ありがた|助か|うれし|嬉し)",
+    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not|must have)\b(?! to (?:think|ask|check|talk|know|see|move|leave)\b)|\bneeds? to be\b|\w, if possible|\w if possible"
+    r"|(?:ところ|所|物件|部屋|の)が(?:いい|良い|希望)|(?:持ち込み|置き|住み)たい|たら(?:ありがた|助か|うれし|嬉し)|やすいと(?:いい|ええ|助か|うれし|嬉し)",
     re.IGNORECASE,
 )
 _ECHO = re.compile(r"\d[\d,.]* ?\w*(?: old)?\?\s*")
@@ -22,7 +22,7 @@ _STATEMENT = re.compile(
     r"(?:[.!]|(?:よね|ですね)[。！]?|(?:(?<!たい)です|(?<!も気になり)ます|なくて|かね|ですが…?)[。！])\s*$"
 )
 _LEAD_IN = re.compile(
-    r"^(?:(?:and|but|also|so|oh|ok)\b,?|あと、?|それと、?|けれど、|ですが、|でも、?|\s)+", re.IGNORECASE
+    r"^(?:(?:and|but|also|so|oh|ok)\b,?|あと、?|また、|それと、?|けれど、|ですが、|でも、?|\s)+", re.IGNORECASE
 )
 
 

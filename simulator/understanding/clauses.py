@@ -18,6 +18,7 @@ ABOUT_HOMES = (
 #: A clause that the model is this unsure of is a stray end of its neighbour.
 _STRAY = 0.5
 _SURE_MARK = 0.85
+_FURTHER_QUESTION = re.compile(r",? (?:and )?((?:is|are|do|does|can|could|will|how|wh\w+) .{15,})", re.IGNORECASE)
 _WHY = re.compile(r"why (?!not|don)|なぜ|なんで|どうして", re.IGNORECASE)
 #: Letters of a clause that only begins the next one: 2番の.
 _ONLY_A_NAME = 4
@@ -77,6 +78,8 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
             clauses.append(Clause("why", sentence, 0))
         elif not is_read and is_question(sentence.text) and len(sentence.text.strip()) >= _SHORTEST_QUESTION:
             clauses.append(Clause("explain", sentence, 0))
+        elif is_question(sentence.text) and (tail := _unread_tail(chunk, sentence, own, clauses)):
+            clauses.append(Clause("explain", tail, 0))
     return sorted(clauses, key=lambda clause: clause.span.start)
 
 
@@ -89,6 +92,15 @@ def inside(mark: Mark, span: Span) -> bool:
 def sentence_of(chunk: Chunk, span: Span) -> Span:
     sentences = [(start, end) for start, end in sentence_spans(chunk.customer) if start < span.end and end > span.start]
     return chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else chunk.whole
+
+
+def _unread_tail(chunk: Chunk, sentence: Span, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Span | None:
+    """A further question at the end of a sentence whose start was read."""
+    ends = [
+        span.end for span in (*(m.evidence[-1] for m in marks), *(c.span for c in clauses)) if span.start < sentence.end
+    ]
+    found = _FURTHER_QUESTION.match(chunk.customer[: sentence.end], max([sentence.start, *ends]))
+    return chunk.span("customer", *found.span(1)) if found else None
 
 
 def _is_only_a_wish(clause: Clause, marks: Sequence[Mark]) -> bool:

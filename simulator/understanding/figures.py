@@ -73,10 +73,10 @@ def passed_over(values: ValueReader) -> Figure | None:
 
 
 def _pair(values: ValueReader, likeliest: str) -> Figure | None:
-    """Two bare numbers. Which of them is the wrong one, the conversation knows better than the model."""
+    """Two bare numbers, or two times. Which of them is the wrong one, the conversation knows better than the model."""
     text = values.chunk.customer
     spans = [values.chunk.span("customer", *number.span()) for number in _NUMBER.finditer(text)]
-    if len(spans) != 2 or any(found.unit for found in quantities(text)):
+    if len(spans) != 2 or {found.unit for found in quantities(text)} not in ({None}, {"minutes"}):
         return None
     said, wrong = (_readings(values, span, likeliest) for span in spans)
     return Figure(quantities(spans[0].text)[0].low, said, wrong, span=spans[0])

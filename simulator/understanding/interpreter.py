@@ -13,7 +13,7 @@ from simulator.language import Language
 from simulator.language.detection import asked_for, is_foreign, script_of, spoken_in
 from simulator.understanding import commands
 from simulator.understanding.figures import figures, passed_over
-from simulator.understanding.marks import lone_place, with_names_joined
+from simulator.understanding.marks import lone_place, unread_places, with_names_joined
 from simulator.understanding.moves import Move, Reply, Request
 from simulator.understanding.reading import Reading
 from simulator.understanding.requests import RequestReader
@@ -40,6 +40,7 @@ class Interpreter:
         language = self._language(chunk.customer, current, is_answer=tagging.answer is not None)
         marks = with_names_joined(chunk, with_both_sizes(tagging, self.rules))
         marks = marks if marks or tagging.clauses else lone_place(chunk, self.market.places)
+        marks = (*marks, *unread_places(chunk, marks, tagging.clauses, self.market.places))
         values = ValueReader(chunk, marks, language, self.market, self.rules, date.today())
         requests = RequestReader(values, tagging.clauses)
         numbers, rest = figures(values, requests.other_marks)

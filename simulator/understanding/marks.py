@@ -1,22 +1,29 @@
 """Tidying the model's marks, so that one wish is one mark."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from msgspec.structs import replace
 
+from simulator.conditions import Span
 from simulator.domain.fields import fields
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer
 from simulator.language.quantities import quantities
+from simulator.language.sentences import sentence_spans, states_a_wish
 from simulator.understanding.clauses import inside
-from simulator.understanding.tagging import POINTER, Chunk, Mark
+from simulator.understanding.tagging import POINTER, Chunk, Clause, Mark
+from simulator.understanding.values.asking import asks_whether_any
 
 #: The same words cannot mean both of a pair.
-_RIVALS = ({"commute", "station_walk"}, {"rent", "price"})
+_RIVALS = ({"commute", "station_walk"}, {"rent", "price"}, {"commute", "surrounding_facilities"})
 _COUNTED = ("building_age", "station_walk", "commute", "floor_plan", "floor_area")
 _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
 _NOT_BEFORE = re.compile(r"(?<!why )(?<!or )(?<!if )\bnot (?:an? |the )?$", re.IGNORECASE)
-_NOT_AFTER = re.compile(r"(?:じゃ|では)なくて?(?![もて])|は(?:無理|だめ|ダメ|嫌)")
+_UNWANTED = "は(?:無理|だめ|ダメ|嫌|不可|NG)"
+_NOT_AFTER, _NOT_WITHIN = re.compile(rf"(?:じゃ|では)なくて?(?![もて])|{_UNWANTED}"), re.compile(f"{_UNWANTED}$")
+_NO_NEED, _IF_THERE_IS = re.compile("[はも](?:いら|要ら|必要な|不要)"), re.compile("(?:が|さえ)あれば")
+_NEAR = re.compile(r"\b(?:near(?:er)?|closer? to|around)\b|の(?:近く|そば|周辺|あたり|辺り)|に近い", re.IGNORECASE)
+_WITHIN_REACH = re.compile(r"\beasy (?:access|to get) to\b|(?:出|行き|通い)やす", re.IGNORECASE)
 _LONGEST_GAP = 12
 _UNSURE, _SURE = 0.75, 0.85
 
@@ -34,13 +41,24 @@ def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
     return kept
 
 
-def with_its_refusal(chunk: Chunk, mark: Mark) -> Mark:
-    """The model may mark a home or a layout and stop short of the "not" beside it."""
+def with_its_polarity(chunk: Chunk, mark: Mark) -> Mark:
+    """The model may mark a thing and stop short of the word beside it that refuses it, or makes it a condition."""
     span = mark.evidence[0]
-    if span.speaker != "customer" or (mark.field, mark.mode) not in ((POINTER, "pointing"), ("floor_plan", "explicit")):
+    if span.speaker != "customer":
         return mark
-    is_refused = _NOT_BEFORE.search(chunk.customer[: span.start]) or _NOT_AFTER.match(chunk.customer, span.end)
-    return replace(mark, modifiers=mark.modifiers | {"not"}) if is_refused else mark
+    before, after = chunk.customer[: span.start], chunk.customer[span.end :]
+    if mark.mode == "released" and mark.value and _IF_THERE_IS.match(after):
+        return replace(mark, mode="explicit")
+    if mark.mode == "explicit" and mark.field in ("floor_plan", "floor_area") and _NO_NEED.match(after):
+        return replace(mark, mode="released")
+    can_be_refused = mark.field == POINTER or (
+        mark.mode == "explicit" and mark.field in ("floor_plan", "property_type")
+    )
+    is_refused = _NOT_BEFORE.search(before) or _NOT_AFTER.match(after) or _NOT_WITHIN.search(span.text)
+    is_passed_over = mark.field == "property_type" and after.startswith("より")
+    return (
+        replace(mark, modifiers=mark.modifiers | {"not"}) if can_be_refused and (is_refused or is_passed_over) else mark
+    )
 
 
 def with_names_joined(chunk: Chunk, marks: Sequence[Mark]) -> tuple[Mark, ...]:
@@ -76,11 +94,27 @@ def lone_place(chunk: Chunk, places: Gazetteer) -> tuple[Mark, ...]:
     return (Mark("area", "explicit", spans),) if is_alone else ()
 
 
+def unread_places(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause], places: Gazetteer) -> Iterator[Mark]:
+    """Known places in a sentence that wishes to be near them, and of which the model made nothing."""
+    for sentence in unread_sentences(chunk, marks, clauses):
+        field = "area" if _NEAR.search(sentence.text) else "commute" if _WITHIN_REACH.search(sentence.text) else None
+        if field and (states_a_wish(sentence.text) or asks_whether_any(sentence.text)):
+            for found in places.mentioned(sentence.text, KINDS_OF_FIELD[field], typos=False):
+                words = chunk.span("customer", sentence.start + found.start, sentence.start + found.end)
+                yield Mark(field, "explicit", (words,))
+
+
+def unread_sentences(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Iterator[Span]:
+    read = [*(span for mark in marks for span in mark.evidence), *(clause.span for clause in clauses)]
+    for start, end in sentence_spans(chunk.customer):
+        if not any(span.speaker == "customer" and span.start < end - 1 and start < span.end for span in read):
+            yield chunk.span("customer", start, end)
+
+
 def is_only_an_echo(mark: Mark, among: Sequence[Mark]) -> bool:
-    """A workplace is not also somewhere to live near."""
-    return (mark.field, mark.mode) == ("distance_to_place", "implicit") and any(
-        other.field == "commute" and other.score > mark.score and inside(mark, other.evidence[0]) for other in among
-    )
+    """The same words name a workplace or somewhere to live near, and the surer reading stands."""
+    rivals = (other for other in among if {mark.field, other.field} == {"commute", "distance_to_place"})
+    return any(o.mode == mark.mode and o.score > mark.score and inside(mark, o.evidence[0]) for o in rivals)
 
 
 def _outranks(other: Mark, mark: Mark) -> bool:

@@ -13,7 +13,7 @@ from simulator.language.quantities import quantities
 from simulator.language.sentences import is_question, only_remarks
 from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
-from simulator.understanding.marks import with_its_refusal
+from simulator.understanding.marks import with_its_polarity
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, UNSCORED, Clause, Mark
 from simulator.understanding.values.asking import asks_how_far, asks_which, topics_named, with_terms
@@ -35,6 +35,7 @@ from simulator.understanding.values.references import (
 _ON_ONE = ("view", "choose", "cancel", "keep")
 #: In bytes, of which a Japanese letter, which says more, takes three.
 _FOLLOWS_ON = 40
+_PLEASE = re.compile("お願い|please", re.IGNORECASE)
 _SURE_DROP = 0.97
 _JOURNEYS = ("commute", "distance_to_place", "station_walk", "nearest_station", "area")
 
@@ -44,7 +45,7 @@ class RequestReader:
         self._values, self._chunk = values, values.chunk
         viewings = [clause.span for clause in clauses if clause.act == "view"]
         self._marks = [
-            with_its_refusal(values.chunk, mark)
+            with_its_polarity(values.chunk, mark)
             for mark in values.marks
             if mark.field != POINTER
             or not is_a_quantity(
@@ -114,7 +115,13 @@ class RequestReader:
             # Half a sentence asks nothing by itself.
             request = replace(request, span=(span := sentence_of(self._chunk, span)))
         subjects = find_subjects(span.text) if act in ("explain", "advice", "afford", "why", "check", "compare") else ()
-        if act == "explain" and not subjects and len(span.text) < 30 and has_pronoun(span.text):
+        if (
+            act == "explain"
+            and not subjects
+            and len(span.text) < 30
+            and has_pronoun(span.text)
+            and not _PLEASE.search(span.text)
+        ):
             subjects = find_subjects(self._chunk.agent)[-1:]
         return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
 

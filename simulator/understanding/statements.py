@@ -14,15 +14,16 @@ from simulator.language.quantities import layouts, quantities
 from simulator.language.sentences import is_question, sentence_spans, states_a_wish
 from simulator.language.text import fold
 from simulator.understanding.clauses import inside, sentence_of
-from simulator.understanding.marks import is_only_an_echo, tidied_marks
+from simulator.understanding.marks import is_only_an_echo, tidied_marks, unread_sentences
 from simulator.understanding.moves import Drop, Locate, Move, Request, Tell, Unsearchable, Want, Withdraw
 from simulator.understanding.tagging import OTHER, UNSCORED, Chunk, Clause, Mark, Tagging
-from simulator.understanding.values.asking import is_for_the_staff
 from simulator.understanding.values.budgets import is_set_aside_for_rent, with_one_ceiling
 from simulator.understanding.values.conditions import ValueReader
+from simulator.understanding.values.stating import is_for_the_staff
 
 _NEAR_MISS = 0.2
 _AS_WELL = re.compile(r"\b(?:too$|also|as well|(?:is|are) (?:fine|ok)|would do)|でも(?:いい|良い|可|大丈夫|構)")
+_ENOUGH = re.compile(r" (?:is|are|would be) (?:enough|plenty)|で(?:十分|足り)")
 _ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
 _JOINED = re.compile(r"\b(?:and|with|plus)\b|[,&+/、・とやも]")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
@@ -64,15 +65,13 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
 
 
 def unread_wishes(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Iterator[Move]:
-    """A sentence that plainly wishes for something, and of which the model made nothing, is kept for the staff."""
-    read = [*(span for mark in marks for span in mark.evidence), *(clause.span for clause in clauses)]
+    """What plainly wishes for something or instructs the staff, and of which the model made nothing, is kept for them."""
+    wishes = [sentence for sentence in unread_sentences(chunk, marks, clauses) if states_a_wish(sentence.text)]
+    yield from (Unsearchable(span=sentence, score=0) for sentence in wishes)
+    read = [*(span for m in marks for span in m.evidence if m.field != OTHER), *(clause.span for clause in clauses)]
     for start, end in sentence_spans(chunk.customer):
-        is_read = any(span.speaker == "customer" and span.start < end - 1 and start < span.end for span in read)
         sentence = chunk.span("customer", start, end)
-        rest = chunk.span("customer", max([start, *(span.end for span in read if span.end <= end)]), end)
-        if not is_read and states_a_wish(sentence.text):
-            yield Unsearchable(span=sentence, score=0)
-        elif not any(span.start < end <= span.end for span in read) and is_for_the_staff(rest.text):
+        if sentence not in wishes and is_for_the_staff(sentence.without([s for s in read if s.speaker == "customer"])):
             yield Request("check", span=sentence, score=0)
 
 
@@ -95,10 +94,17 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
         for m in marks
         if m.field not in stated & _SIZES.keys() or not is_question(sentence_of(values.chunk, m.evidence[0]).text)
     ]
+    # "Three would be lovely, but two is enough" asks for two.
+    enough = [m for m in marks if m.field == "floor_plan" and _ENOUGH.match(values.chunk.customer, m.evidence[0].end)]
+    marks = [mark for mark in marks if mark.field != "floor_plan" or mark in enough or not enough]
     found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
     found = list(zip((mark for mark, _ in found), with_one_ceiling([c for _, c in found]), strict=True))
     # A bare field says nothing beside the same field with a value, and nor does a default beside a figure.
-    figured = {c.field for mark, c in found if c.field in values.rules.defaults and quantities(mark.evidence[0].text)}
+    figured = {
+        c.field
+        for mark, c in found
+        if c.field in values.rules.defaults and not _is_named(c) and quantities(mark.evidence[0].text)
+    }
     timed = {c.place for mark, c in found if quantities(mark.evidence[0].text)} | {None}
     found = [
         (mark, c)
@@ -149,6 +155,9 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
 
 
 def _as_meant(mark: Mark) -> Mark:
+    if mark.field == "tenure" or ("or" in mark.modifiers and mark.field == "room_placement"):
+        # Neither renting nor one of two ways to avoid the stairs is a mere extra.
+        return replace(mark, modifiers=mark.modifiers - {"nice"})
     if _wants_one_more_room(mark):
         return replace(mark, mode="implicit")
     if (mark.field, mark.mode) == ("rent", "implicit") and is_set_aside_for_rent(mark.evidence[0].text):

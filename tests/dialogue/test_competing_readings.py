@@ -1,5 +1,7 @@
 """Where the marks of a turn allow two readings, the agent takes the one that the conversation supports."""
 
+from datetime import date
+
 import pytest
 
 from simulator.dialogue import acts
@@ -88,3 +90,62 @@ def test_a_term_is_defined_only_for_one_who_asks_what_it_is(play, question, is_b
 def test_a_season_is_not_read_out_of_a_place_name(play):
     [entry] = play("[[明日から春日の|~available_date]]職場です").state.pending
     assert entry.condition.value == play("[[明日から|~available_date]]です").state.pending[0].condition.value
+
+
+def station(conversation, number):
+    return conversation.listings.home(conversation.state.presented[number - 1]).access[0].station.en
+
+
+def test_a_home_named_in_a_sentence_of_its_own_is_the_one_to_view(play, scripted):
+    conversation = play(*LISTED, "{compare: compare [[1 and 2|@]]}")
+    conversation.say(scripted.teach(f"{station(conversation, 2)} it is. {{view: Book me a viewing.}}"))
+    assert [viewing.home for viewing in conversation.state.viewings] == [conversation.state.presented[1]]
+
+
+def test_a_viewing_is_not_cancelled_on_an_if(play):
+    conversation = play(*BOOKED, "{cancel: call it off if the lift is broken}")
+    assert conversation.state.viewings and conversation.state.to_check
+
+
+def test_the_following_saturday_is_a_week_after_the_one_booked(play):
+    [first], [second] = (
+        play(*BOOKED, *more).state.viewings
+        for more in ((), ("{view: make it the following [[Saturday|!available_date]]}",))
+    )
+    assert (date.fromisoformat(second.date) - date.fromisoformat(first.date)).days == 7
+
+
+def test_the_day_asked_for_goes_to_that_home_and_to_one_more(play):
+    conversation = play(
+        *LISTED, "{view: let me see [[number 1|@]]}", "{view: [[Friday|!available_date]], with [[number 3|@]]}"
+    )
+    assert [bool(viewing.date) for viewing in conversation.state.viewings] == [True, True]
+
+
+def test_a_figure_that_is_too_much_is_where_the_step_starts(play):
+    [(field, minutes, _)] = searched(play(*LISTED, "[[16 minutes is too long|<station_walk]]")) - searched(
+        play(*LISTED)
+    )
+    assert (field, minutes) == ("station_walk", 12)
+
+
+@pytest.mark.parametrize(
+    ("turn", "expected"),
+    [
+        (
+            "[[アパート|!property_type=apartment]]より[[戸建て|!property_type=house]]",
+            {("!=", "apartment"), ("=", "house")},
+        ),
+        ("[[a private bathroom|!bathroom]]", {("!=", "share_house")}),
+        ("[[4 bedrooms|!floor_plan]] is a dream, [[3|!floor_plan]] is plenty", {("=", 3)}),
+        ("[[gas|!kitchen]], [[three rings|!kitchen=multi_burner]]", {("!=", "induction"), ("=", "multi_burner")}),
+    ],
+)
+def test_the_words_beside_a_wish_say_how_it_is_meant(play, turn, expected):
+    assert {(c.op, c.value) for c in play(turn).state.conditions} == expected
+
+
+def test_no_lift_if_downstairs_asks_for_either(play):
+    turn = "no need for [[a lift|-building_facilities=elevator]] if it's [[ground floor|!room_placement=ground_floor]]"
+    conditions = play("[[a lift|!building_facilities=elevator]]", turn).state.conditions
+    assert {c.value for c in conditions} == {"elevator", "ground_floor"} and all(c.group for c in conditions)

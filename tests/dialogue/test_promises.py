@@ -290,7 +290,10 @@ def test_what_it_says_of_a_home_is_in_the_listing_or_is_written_down(conversatio
             {*step.before.question.request.topics} if step.before.question and step.before.question.request else set()
         )
         for answer in step.did(acts.Answer):
-            assert answer.topic in asked or step.gained or (step.requested("explain") and not answer.stated)
+            just_named = any(answer.topic.words == move.span.text for move in step.said(moves.Want | moves.Tell))
+            assert (
+                answer.topic in asked or just_named or step.gained or (step.requested("explain") and not answer.stated)
+            )
             assert all(figure(demo, step.after, demo.home(home), answer.topic) is not None for home in answer.stated)
             for home in {*answer.homes} - {*answer.stated}:
                 assert any(check.home == home for check in step.after.to_check)

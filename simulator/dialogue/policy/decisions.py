@@ -1,6 +1,7 @@
 """Keeping, ruling out, viewing and choosing homes. Each can be taken back."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 from msgspec.structs import replace
 
@@ -10,6 +11,7 @@ from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Chose, Discussed, Judged, Question, Unbooked, Viewing
 from simulator.dialogue.policy.targets import ask_or_defer, targets
 from simulator.dialogue.state import State
+from simulator.language.appointments import means_the_one_after
 from simulator.understanding.moves import PLAIN, Pointer, Request
 
 _FAINT_REJECTION, _SURE_REJECTION = 0.45, 0.8
@@ -61,6 +63,15 @@ def view(draft: Draft, request: Request) -> None:
     # Another home joins the day that is already set.
     earlier = [v for v in reversed((*draft.before.viewings, *state.viewings)) if v.home in homes or not asked_day]
     day = request.date or next((viewing.date for viewing in earlier if viewing.date), None)
+    if (
+        request.date
+        and means_the_one_after(request.span.text)
+        and any(v.date == day for v in earlier if v.home in homes)
+    ):
+        day = (date.fromisoformat(request.date) + timedelta(weeks=1)).isoformat()
+    if asked_day and request.date and draft.before.question:
+        # The day answers the question too, whichever homes it names.
+        homes = tuple(dict.fromkeys([*(home for home in draft.before.question.homes if home in booked), *homes]))
     time = request.time or next((v.time for v in earlier if v.home in homes or v.home not in booked), "")
     remote = (
         any(v.remote for v in [v for v in earlier if v.home in homes] or earlier[:1])

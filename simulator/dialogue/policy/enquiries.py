@@ -30,8 +30,8 @@ from simulator.understanding.values.asking import (
     asks_what_it_is_like,
 )
 
-#: Where a home has one of these, how the matter usually stands is of no concern.
-_NEED_NO_MORE = ("no_guarantor", "no_deposit", "no_key_money", "share_house", "online_viewing")
+#: Where a home does without these, or is one, nothing is left to check.
+_SETTLED_BY_A_LISTING = ("guarantor", "deposit", "key_money", "share_house")
 
 
 def describe(draft: Draft, request: Request) -> None:
@@ -78,10 +78,10 @@ def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: S
     if all(topic.field == OTHER for topic in topics) and (figures := sense.figures_asked_for(request)):
         topics = figures
     elif all(topic.field == OTHER for topic in topics) or asks_for_a_meaning(request.span.text):
-        is_unlisted = all(topic.field == OTHER for topic in topics)
-        if is_unlisted and _tell_what_is_stated(draft, homes, request):
+        left = _tell_what_is_stated(draft, homes if all(topic.field == OTHER for topic in topics) else (), request)
+        if request.subjects and not left and {*request.subjects} <= {*_SETTLED_BY_A_LISTING}:
             return
-        advice.explain(draft, request, or_check=False)
+        advice.explain(draft, replace(request, subjects=left), or_check=False)
     elif unlisted:
         sure = [topic for topic in topics if topic.field != OTHER and not _is_a_heading(topic)]
         tell(draft, homes, [replace(topic, detail=False) for topic in sure], question)
@@ -90,15 +90,21 @@ def _answer_of(draft: Draft, homes: tuple[int, ...], request: Request, topics: S
     tell(draft, homes, topics, question)
 
 
-def _tell_what_is_stated(draft: Draft, homes: tuple[int, ...], request: Request) -> bool:
-    """How the home in view stands matters more than what is usual, so it comes first. Gives whether that settles it."""
-    settled = 0
-    for topic in sense.features_asked_about(request) if homes else ():
+def _tell_what_is_stated(draft: Draft, homes: tuple[int, ...], request: Request) -> tuple[str, ...]:
+    """How the home in view stands matters more than what is usual. Gives the subjects that still need explaining."""
+    left = list(request.subjects)
+    for subject, topic in sense.features_asked_about(request).items() if homes else ():
         verdicts = [draft.listings.home(home).has(topic.field, str(topic.value)) for home in homes]
-        if None not in verdicts:
+        if None not in verdicts and not _is_answered(draft, homes, topic):
             draft.do(Answer(homes, topic, homes))
-            settled += all(verdicts) and topic.value in _NEED_NO_MORE
-    return 0 < settled == len(request.subjects) and not asks_for_the_background(request.span.text)
+        if all(verdicts) and not asks_for_the_background(request.span.text):
+            left.remove(subject)
+    return tuple(left)
+
+
+def _is_answered(draft: Draft, homes: tuple[int, ...], topic: Topic) -> bool:
+    told = [act.topic for act in draft.acts if isinstance(act, Answer) and act.homes == homes]
+    return any(other.field == topic.field and other.value in (None, topic.value) for other in told)
 
 
 def _is_a_heading(topic: Topic) -> bool:
@@ -134,8 +140,9 @@ def explain(draft: Draft, request: Request) -> None:
     elif not request.subjects and state.focus and not request.topics:
         tell(draft, state.focus, [Topic(OTHER, request.span.text)], request.span.text)
         draft.record(Discussed(state.focus))
-    elif not _tell_what_is_stated(draft, state.focus if len(state.focus) == 1 else (), request):
-        advice.explain(draft, request)
+    else:
+        left = _tell_what_is_stated(draft, state.focus if len(state.focus) == 1 else (), request)
+        advice.explain(draft, replace(request, subjects=left), or_check=left == request.subjects)
         if not state.known_homes:
             _offer_to_look_for(draft, request.topics)
 
@@ -168,7 +175,10 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
         # These figures say nothing of a detail: the floor area is no answer to how wide the doors are.
         is_beside_the_point = topic.detail and subject_of(topic) in ("floor_area", "floor_plan", "station_walk")
         said = [(act.homes, _answered_alike(act.topic)) for act in draft.acts if isinstance(act, Answer)]
-        if not is_beside_the_point and (homes, _answered_alike(topic)) not in said:
+        is_steel = topic.value == "concrete" and sense.is_neither_concrete_nor_wood(draft, homes)
+        if is_steel:
+            draft.do(Remark("steel", homes=homes))
+        elif not is_beside_the_point and (homes, _answered_alike(topic)) not in said:
             draft.do(Answer(homes, topic, stated))
         if subject_of(topic) == "commute" and asks_for_a_direct_train(question):
             are_known = _tell_of_trains(draft, stated, topic)
@@ -206,13 +216,12 @@ def hold_up_to_new_wishes(draft: Draft) -> None:
         is_a_feature = subject_of(topic) == "feature" and fields()[added.field].kind == "feature"
         has = draft.listings.home(homes[0]).has(topic.field, str(topic.value))
         # That it lacks the thing goes without saying where other homes are offered at once.
-        is_told = any(
-            isinstance(a, Answer)
-            and (a.homes, a.topic.field) == (homes, topic.field)
-            and a.topic.value in (None, topic.value)
-            for a in draft.acts
-        )
-        if is_plain and is_a_feature and not is_told and (has or (was_asked and has is False)):
+        if (
+            is_plain
+            and is_a_feature
+            and not _is_answered(draft, homes, topic)
+            and (has or (was_asked and has is False))
+        ):
             draft.do(Answer(homes, topic, homes))
 
 

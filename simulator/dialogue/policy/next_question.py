@@ -85,7 +85,7 @@ def _needs_a_new_list(draft: Draft) -> bool:
     """One who is busy with a home that still fits is not handed others, which would take its number."""
     state, question = draft.state, draft.before.question
     is_news = draft.ledger.search_changed or (question is not None and question.kind in ("proposal", "change", "topic"))
-    musts = [condition for condition in state.conditions if condition.strength == "must" and not condition.group]
+    musts = [c for c in state.conditions if c.strength == "must" and not c.group and c not in draft.before.conditions]
     spoken_of = [
         draft.listings.home(home) for act in draft.acts for home in homes_in(act) if home not in state.rejected
     ]

@@ -8,6 +8,7 @@ from simulator.dialogue.events import Arranged, Paged, Presented, Question
 from simulator.dialogue.listing_facts import order_for
 from simulator.dialogue.policy.targets import targets
 from simulator.understanding.moves import Request
+from simulator.understanding.values.asking import asks_for_different_ones
 
 PRESENTED = 3
 
@@ -18,7 +19,7 @@ def show(draft: Draft, request: Request) -> None:
 
 def more(draft: Draft, request: Request) -> None:
     draft.should_present = True
-    if draft.before.presented and not draft.ledger.search_changed:
+    if draft.before.presented and (not draft.ledger.search_changed or asks_for_different_ones(request.span.text)):
         draft.record(Paged(draft.before.presented))
 
 

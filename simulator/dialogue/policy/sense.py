@@ -50,10 +50,15 @@ def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], questi
     return [_with_its_terms(draft, topic, question) for topic in topics]
 
 
-def features_asked_about(request: Request) -> list[Topic]:
+def features_asked_about(request: Request) -> dict[str, Topic]:
     """What a listing could say on the subjects of a general question."""
-    features = filter(None, (knowledge()[subject].feature for subject in request.subjects))
-    return [Topic(field, request.span.text, value) for field, _, value in (one.partition("=") for one in features)]
+    features = {subject: knowledge()[subject].feature.partition("=") for subject in request.subjects}
+    return {subject: Topic(field, request.span.text, value) for subject, (field, _, value) in features.items() if field}
+
+
+def is_neither_concrete_nor_wood(draft: Draft, homes: Sequence[int]) -> bool:
+    listed = [draft.listings.home(home) for home in homes]
+    return all(home.has("building_structure", value) is False for home in listed for value in ("concrete", "wood"))
 
 
 def figures_asked_for(request: Request) -> tuple[Topic, ...]:

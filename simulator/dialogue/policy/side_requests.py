@@ -10,7 +10,7 @@ from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed, Paged, Question
 from simulator.dialogue.policy import advice, comparison, enquiries
 from simulator.dialogue.state import State
-from simulator.dialogue.tracker.remarks import speaks_of_move_in_costs
+from simulator.dialogue.tracker.context.costs import speaks_of_move_in_costs
 from simulator.dialogue.tracker.replacement import WHERE, covers
 from simulator.understanding.moves import Request, Topic
 

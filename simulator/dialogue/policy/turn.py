@@ -139,7 +139,9 @@ def _is_a_figure_of_speech(request: Request) -> bool:
         and not request.pointers
     )
     words = request.span.text.strip()
-    return is_unread and (len(words.encode()) < _SHORT_QUESTION or words.rstrip("。").endswith("かな"))
+    return is_unread and (
+        len(words.encode()) < _SHORT_QUESTION or words.rstrip("。").endswith("かな") or words.startswith("それでお願い")
+    )
 
 
 def _changes(ledger: Ledger) -> Iterator[Act]:

@@ -10,7 +10,7 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called
 from simulator.language.appointments import SOON, is_of_moving_in, names_a_viewing, read_clock, read_day, read_time
 from simulator.understanding.clauses import sentence_of
-from simulator.understanding.moves import Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
+from simulator.understanding.moves import PLAIN, Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
 
 _BARE_NO = re.compile(r"(?:(?:no|nope|いい?え|いや|違う|ちがう)\W*)+", re.IGNORECASE)
@@ -31,6 +31,17 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     if not (views or was_asked or before.has_just_booked or (before.viewings and dated)):
         return list(moves)
     cancels = [move for move in moves if isinstance(move, Request) and move.act == "cancel" and not move.pointers]
+    # "Make it the morning, please" sounds like something to pass on.
+    cancels += [
+        m
+        for m in moves
+        if isinstance(m, Request)
+        and m.act == "check"
+        and not m.topics
+        and not views
+        and 0 < m.score < PLAIN
+        and read_time(m.span.text)
+    ]
     thanks = [move for move in moves if isinstance(move, Request) and move.act in ("thanks", "goodbye")]
     spoken_for = [m.span for m in moves if m not in (*dated, *views, *cancels, *thanks) and not isinstance(m, Reply)]
     # A courtesy may hold an hour, but its "today" or "good evening" sets no appointment.

@@ -10,21 +10,36 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.state import State
 from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker.appointments import with_days_bound
-from simulator.dialogue.tracker.remarks import with_homes_bound
+from simulator.dialogue.tracker.context.turn import in_context
 from simulator.dialogue.tracker.replacement import WHERE
 from simulator.domain.facts import Fact
 from simulator.domain.household import implications
 from simulator.domain.knowledge import find_subjects
-from simulator.understanding.moves import Figure, Locate, Move, Point, Pointer, Reply, Request, Shift, Tell, Topic, Want
+from simulator.language.appointments import names_a_viewing
+from simulator.understanding.moves import (
+    PLAIN,
+    Figure,
+    Locate,
+    Move,
+    Point,
+    Pointer,
+    Reply,
+    Request,
+    Shift,
+    Tell,
+    Topic,
+    Want,
+)
 from simulator.understanding.tagging import NUMBER, UNSCORED, Chunk
-from simulator.understanding.values.asking import agrees_to_the_rest, with_terms
+from simulator.understanding.values.asking import with_terms
 from simulator.understanding.values.budgets import is_a_down_payment
+from simulator.understanding.values.stating import agrees_to_the_rest
 
 _LARGEST_COUNT = 12
 _LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
 _LONG_WALK = 20
 #: Acts that leave a mark, each with the score under which it is more often a misreading.
-_NEEDS_SOME_CERTAINTY = {"like": 0.45, "keep": 0.55, "think": 0.55, "complaint": 0.45}
+_NEEDS_SOME_CERTAINTY = {"like": 0.45, "keep": 0.55, "think": 0.55, "complaint": 0.45, "view": 0.4}
 _SURE_PLACE = 0.85
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
@@ -61,7 +76,7 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         moves.append(Request("ask", topics=(loan,), span=Chunk("", ledger.utterance).whole, score=0))
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)
-    return with_homes_bound(ledger, moves)
+    return in_context(ledger, moves)
 
 
 def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:
@@ -70,8 +85,12 @@ def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:
         return (
             move.act in _NEEDS_SOME_CERTAINTY
             and move.score < _NEEDS_SOME_CERTAINTY[move.act]
-            and move.score != UNSCORED
+            and move.score not in (0, UNSCORED)
+            and not (move.date or names_a_viewing(move.span.text))
         )
+    if isinstance(move, Tell) and move.fact.kind == "household":
+        # Whoever is named straight after a booking is coming to the viewing.
+        return move.also and ledger.before.has_just_booked and move.score < PLAIN
     if isinstance(move, Locate):
         return len(moves) > 1 and move.score < _SURE_PLACE and len(move.places) < 2
     conditions = move.implied if isinstance(move, Tell) else move.conditions if isinstance(move, Want) else ()
@@ -86,9 +105,8 @@ def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:
 
 
 def _what_is_left(stray: Move) -> list[Move]:
-    """Doubtful praise still says which home is being talked about."""
-    is_praise = isinstance(stray, Request) and stray.act in ("like", "keep") and stray.pointers
-    return [Point(stray.pointers, span=stray.span)] if isinstance(stray, Request) and is_praise else []
+    """A doubtful request still says which home is being talked about."""
+    return [Point(stray.pointers, span=stray.span)] if isinstance(stray, Request) and stray.pointers else []
 
 
 def _firmly(want: Want) -> Want:
@@ -157,7 +175,7 @@ def _is_awaited(state: State, figure: Figure, moves: Sequence[Move]) -> bool:
     """A figure that the model left unmarked counts where it is in the unit of what was just asked."""
     if figure.wrong:
         figures = {(c.field, c.value) for c in (*figure.readings, *figure.wrong)}
-        return any((c.field, c.value) in figures for c in _under_discussion(state))
+        return any((c.field, c.value) in figures for c in (*_under_discussion(state), *state.conditions))
     given = [
         c for m in moves for c in (m.conditions if isinstance(m, Want) else m.implied if isinstance(m, Tell) else ())
     ]

@@ -16,10 +16,10 @@ from simulator.language.quantities import layouts, quantities
 from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
 from simulator.understanding.values.references import is_on_foot
 
-#: Below this score a wish is put back as a question, and nothing is taken off unasked.
-_SURE = 0.6
+#: Below these scores nothing is taken off unasked, and a wish for a feature is put back as a question.
+_SURE, _SURE_OF_A_FEATURE = 0.6, 0.7
 _MAYBE_A_DROP = 0.1
-_BOTH = re.compile(r"\band\b[^.]*\b(?:must|has to)\b|\bboth\b|かつ|両方", re.IGNORECASE)
+_BOTH = re.compile(r"\w and\b[^.]*\b(?:must|has to)\b(?![^.]*\bor\b)|\bboth\b|かつ|両方", re.IGNORECASE)
 _A_SIDE = re.compile(r"\b(?:east|west|north|south)|[東西南北](?:側|の方|のほう)", re.IGNORECASE)
 
 
@@ -32,12 +32,17 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     if all(c.field == "area" and c.value is None for c in move.conditions) and _A_SIDE.search(move.span.text):
         pass_on(ledger, move)
         return
+    if move.conditions[0].field == "contract_term" and "buy" in map(tenure_of, ledger.state.conditions):
+        # A buyer has no lease.
+        return
     wanted = [
         found for said in move.conditions for found in _completed(ledger, said, move, turn) if can_use(ledger, found)
     ]
     entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move)]
     # A figure or a place that was named speaks for itself.
-    if move.score < _SURE and all(c.value in fields()[c.field].values and not c.group and c.op == "=" for c in wanted):
+    if move.score < _SURE_OF_A_FEATURE and all(
+        c.value in fields()[c.field].values and not c.group and c.op == "=" for c in wanted
+    ):
         settled = {(c.field, c.value) for c in ledger.state.conditions} | {
             ("tenure", tenure_of(c)) for c in ledger.state.conditions
         }
@@ -146,6 +151,8 @@ def note_what_is_narrower(ledger: Ledger, moves: Sequence[Move]) -> None:
         wished = (
             move.conditions if isinstance(move, Want) else move.implied if isinstance(move, Tell) and is_again else ()
         )
+        # Where an age comes with it, that is the narrower thing.
+        wished = () if any(c.field == "building_age" for c in wished) else wished
         for said in [c for c in wished if c.op == "=" and asks_for_more(c.field, c.value, move.span.text)][:1]:
             ledger.record(ToCheck(None, move.span.text))
             ledger.notices.append(Remark("which_pets") if said.value == "pets" else Remark("narrower", move.span.text))

@@ -170,7 +170,8 @@ def _is_news(ledger: Ledger, entry: Noted) -> bool:
     stated = [
         old.condition
         for old in state.having("stated")
-        if supersedes(condition, old.condition) and old.condition.value is not None
+        if any(supersedes(condition.but(strength=strength), old.condition) for strength in ("must", "nice"))
+        and old.condition.value is not None
     ]
     if condition.field == "floor_area":
         stated += [old.condition for old in state.having("stated") if old.condition.field == "floor_plan"]

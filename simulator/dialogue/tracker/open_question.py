@@ -13,8 +13,8 @@ from simulator.dialogue.topics import topics
 from simulator.dialogue.tracker import conditions
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes
 from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
-from simulator.understanding.values.asking import is_only_a_preference
 from simulator.understanding.values.references import is_on_foot
+from simulator.understanding.values.stating import is_only_a_preference
 
 
 def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
@@ -84,7 +84,9 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
             (stated if isinstance(said.value, int) else accepted).append(
                 replace(entry, condition=item.but(strength=said.strength))
             )
-        elif picked.get(item) and not any(_refuses(move, item) or _overrules(move, item) for move in moves):
+        elif any(_would_do_as_well(move, item) for move in moves) or (
+            picked.get(item) and not any(_refuses(move, item) or _overrules(move, item) for move in moves)
+        ):
             accepted.append(entry)
         # To pick some items out is to leave the others.
         elif any(picked.values()) or item in picked or any(_refuses(move, item) for move in moves):
@@ -111,8 +113,13 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     elif any(isinstance(move, Request) and move.act == "unsure" for move in moves):
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
         ledger.notices.append(Remark("set_aside"))
-    elif yes is False and any(_overrules(move, entry.condition) for move in moves for entry in items):
-        # The no was for what they have corrected, so the rest is still to be asked.
+    elif any(
+        (yes is False and _overrules(move, entry.condition))
+        or (_refuses(move, entry.condition) and _has_a_place(unspoken))
+        for move in moves
+        for entry in items
+    ):
+        # The no was for what they have corrected or refused, so the rest is still to be asked.
         pass
     elif any(isinstance(move, Want | Tell | Drop | Shift | Locate | Point) for move in moves):
         # They have moved on. Asking again would nag, so what is left ranks homes without narrowing them.
@@ -122,6 +129,16 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     if not accepted and len(ledger.state.having("rejected")) > len(ledger.before.having("rejected")):
         ledger.notices.append(Remark("no_problem"))
     return yes is not None or unspoken != items
+
+
+def _has_a_place(entries: Sequence[Noted]) -> bool:
+    return any(entry.condition.field in ("commute", "distance_to_place") for entry in entries)
+
+
+def _would_do_as_well(move: Move, item: Condition) -> bool:
+    """ "A studio is fine" does not rule one bedroom out."""
+    is_a_size = isinstance(move, Want) and move.also and move.conditions[0].field == item.field == "floor_plan"
+    return is_a_size and isinstance(move, Want) and all(c.op == "=" and c.value == 0 for c in move.conditions)
 
 
 def _refuses(move: Move, item: Condition) -> bool:

@@ -4,6 +4,8 @@ import math
 from datetime import date, timedelta
 from typing import NamedTuple
 
+from msgspec.structs import replace
+
 from simulator.conditions import Condition, Op
 from simulator.dialogue.acts import Remark
 from simulator.dialogue.draft import Ledger
@@ -13,6 +15,7 @@ from simulator.dialogue.tracker.replacement import WHERE, tenure_of
 from simulator.domain.household import implications
 from simulator.listings.database import Order
 from simulator.understanding.moves import Shift, Want
+from simulator.understanding.values.stating import calls_it_too_much
 
 
 class _Step(NamedTuple):
@@ -35,9 +38,15 @@ _STEPS = {
     "bathroom": _Step(">=", 0, 1),
 }
 _DAYS_A_STEP = 21
+_A_RIDE_AWAY = 30
 
 
 def shift(ledger: Ledger, move: Shift) -> None:
+    near = [c for c in ledger.state.conditions if c.field == move.field == "distance_to_place" and c.op == "="]
+    if near and move.direction > 0:
+        # Beyond "close to", how far is a matter of minutes by train.
+        conditions.state(ledger, *(Condition("commute", "<=", _A_RIDE_AWAY, place=str(c.value)) for c in near))
+        return
     field = _field_meant(ledger, move.field)
     limits = [
         e.condition
@@ -93,7 +102,10 @@ def _tighten(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) -
             _without_a_start(ledger, move, limit.but(op=op))
             return
         start = min(known) if move.direction < 0 else max(known)
-        value = _stepped(field, start, move)
+        if move.amount and calls_it_too_much(move.span.text):
+            value = _stepped(field, move.amount, replace(move, amount=None))
+        else:
+            value = _stepped(field, start, move)
         if value < (field not in ("building_age", "floor_plan")):
             ledger.notices.append(Remark("cannot_move", move.span.text))
         else:
@@ -133,4 +145,5 @@ def _stepped(field: str, start: float, move: Shift, times: int = 1) -> int:
     value = start + move.direction * times * max(step.least, step.share * start)
     grain: int = 10 ** max(0, len(str(int(value))) - 2) if field in ("rent", "price") else 1
     grain = grain // 2 if grain >= 10 and value < 30 * grain else grain
+    grain = 5 if field == "commute" and value > 20 else grain
     return grain * (math.floor if move.direction < 0 else math.ceil)(value / grain)

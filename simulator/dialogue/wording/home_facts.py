@@ -41,7 +41,7 @@ def answer(voice: Voice, act: Answer) -> str:
     return voice.sentences(parts)
 
 
-def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
+def will_check(voice: Voice, checks: Sequence[WillCheck], *, is_all: bool = False) -> str:
     """By the name of each thing asked about or, where no field names it, by the customer's own question."""
     things: dict[str, list[str]] = {}
     for check in checks:
@@ -49,8 +49,8 @@ def will_check(voice: Voice, checks: Sequence[WillCheck]) -> str:
         words = name or shortened(printable(check.question or check.topic.words))
         key = f"after {check.after}" if check.after else "will_check" if name else "will_ask"
         key = next(own for own in (f"{key} {check.topic.value}", f"{key} {check.topic.field}", key) if own in voice.say)
-        # Half a question, said back, reads worse than none.
-        things.setdefault("will_ask_that" if key == "will_ask" and words.endswith("…") else key, []).append(
+        # Half a question, said back, reads worse than none, and so does the only one that was asked.
+        things.setdefault("will_ask_that" if key == "will_ask" and (is_all or words.endswith("…")) else key, []).append(
             voice.say("quoted", words=words)
         )
     homes = checks[0].homes

@@ -37,12 +37,13 @@ class Wording:
     def reply(self, said: Sequence[Act]) -> tuple[str, str]:
         """The reply, and its last sentence, which the customer's next words are read against."""
         checks = [act for act in said if isinstance(act, acts.WillCheck)]
+        is_one_question = len(checks) == 1 and all(isinstance(act, acts.WillCheck | acts.Remark) for act in said)
         # What is left open is said once for the same homes, after the last of it.
         merged = [
             act for act in said if act not in checks or act == [c for c in checks if c.homes == homes_in(act)][-1]
         ]
         reply = self._voice.sentences(
-            home_facts.will_check(self._voice, [c for c in checks if c.homes == act.homes])
+            home_facts.will_check(self._voice, [c for c in checks if c.homes == act.homes], is_all=is_one_question)
             if isinstance(act, acts.WillCheck)
             else self._act(act)
             for act in merged

@@ -1,4 +1,4 @@
-"""What the wording of a question or a reply says beyond its field."""
+"""What the wording of a question says beyond its field."""
 
 import re
 
@@ -20,15 +20,6 @@ def with_terms(loan: Topic, question: str, turn: str = "") -> Topic:
     down = found.get("money") or next((one.low for one in quantities(saved) if one.unit == "money"), 0)
     years = found.get("years", 0)
     return replace(loan, down=down, years=int(years) if 1 <= years <= 50 else None)
-
-
-def insists(text: str) -> bool:
-    return bool(
-        re.search(
-            r"\b(?:need|must|ha(?:s|ve) to|at most|max\w*|budget|only)\b|必[須要ず]|絶対|予算|以内|まで|ないと",
-            fold(text),
-        )
-    )
 
 
 def asks_for_a_share(text: str) -> int | None:
@@ -144,21 +135,18 @@ def asks_for_a_check(text: str) -> bool:
     )
 
 
-def is_for_the_staff(text: str) -> bool:
-    """How to be reached, or a proviso on a viewing."""
-    english = r"\blet (?:me|us) know|\b(?:call|phone|text|e-?mail|contact) (?:me|us)\b|\b(?:subject to|provided that|on condition)\b"
-    return bool(re.search(rf"{english}|(?:連絡|電話|メール).*(?:ください|下さい|お願い|ほしい)|伝えて", fold(text)))
+def asks_why(text: str) -> bool:
+    return bool(re.search(r"\bwhy\b|how come|なぜ|なんで|どうして|理由", fold(text)))
 
 
-def is_only_a_preference(text: str) -> bool:
-    english = (
-        r"\b(?:if possible|ideally|preferably|nice to have|(?:not|n't) (?:essential|a must|vital|a deal.?breaker))"
+def wonders_at_the_cost(text: str) -> bool:
+    return bool(re.search(r"\b(?:cheap|expensive|dear|pric[ey])|安[いくす]|(?<!階が)高[いす]", fold(text)))
+
+
+def asks_for_different_ones(text: str) -> bool:
+    return bool(
+        re.search(r"\b(?:others?|different|else|(?:few|any|some) more(?! \w+er\b))\b|ほかの|他の|別の", fold(text))
     )
-    return bool(re.search(rf"{english}|できれば|出来れば|可能なら|なるべく|必須(?:では|じゃ)(?:な|ありま)", fold(text)))
-
-
-def names_both(text: str) -> bool:
-    return bool(re.search(r"\b(?:both|each)\b|どっちも|どちらも|両方|[2二]人とも|それぞれ", fold(text)))
 
 
 def only_refers_back(text: str) -> bool:
@@ -197,10 +185,8 @@ def asks_for_a_meaning(text: str) -> bool:
 
 def asks_for_the_background(text: str) -> bool:
     """As against how a matter stands for them, or for one home."""
-    reasons = (
-        r"\bwhy\b|\bhow (?:does|do)\b|\bexplain|\bdifferen|\b(?:back|refund|return)|なぜ|なんで|仕組み|意味|違い|[戻返]"
-    )
-    return asks_for_a_meaning(text) or bool(re.search(reasons, fold(text)))
+    reasons = r"\bhow (?:does|do)\b|\bexplain|\bdifferen|\b(?:back|refund|return)|仕組み|意味|違い|[戻返]"
+    return asks_for_a_meaning(text) or asks_why(text) or bool(re.search(reasons, fold(text)))
 
 
 def asks_only_how_much(text: str) -> bool:
@@ -209,15 +195,6 @@ def asks_only_how_much(text: str) -> bool:
 
 def asks_for_a_direct_train(text: str) -> bool:
     return bool(re.search(r"\bdirect|transfer|chang\w+ (?:train|line)|乗り?換|[1一]本|直通", fold(text)))
-
-
-def agrees_to_the_rest(text: str) -> bool:
-    return bool(
-        re.search(
-            r"\b(?:rest|others?|everything else)(?: is| are|'s)? (?:all )?(?:right|fine|ok|good|correct)|(?:他|ほか|それ以外|あと)は(?:ok|合って|その[通と]|それで)",
-            fold(text),
-        )
-    )
 
 
 def names_a_fee(text: str) -> bool:

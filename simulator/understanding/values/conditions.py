@@ -18,11 +18,11 @@ from simulator.language.quantities import SQUARE_FOOT, layouts, quantities
 from simulator.language.text import fold
 from simulator.understanding.clauses import sentence_of
 from simulator.understanding.tagging import Chunk, Mark
-from simulator.understanding.values.asking import is_only_a_preference, names_both
 from simulator.understanding.values.bounds import bounded, plain, times
 from simulator.understanding.values.budgets import BudgetReader
 from simulator.understanding.values.evidence import Evidence
 from simulator.understanding.values.place_names import field_of_name, is_the_city, known_names, place_names
+from simulator.understanding.values.stating import is_only_a_preference, names_both
 
 _WALKING_METRES_A_MINUTE = 80
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
@@ -148,6 +148,12 @@ class ValueReader:
     def _named(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         yield bare.but(value=self.named_value(evidence.mark) or self.rules.defaults.get(bare.field))
 
+    def _structure(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        """Which earthquake standard a building was built to follows from its age."""
+        yield from self._named(evidence, bare)
+        if not bare.implicit and self.market.in_japan and _OLD_STANDARD.search(fold(evidence.words)):
+            yield bare.but(field="building_age", op="<=", value=self.today.year - _NEW_STANDARD_SINCE)
+
     def _kitchen(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         """Listings name only an induction hob, so that is all that a wish for gas can rule out."""
         names_gas = not bare.implicit and re.search(r"\bgas\b|ガス", fold(evidence.words))
@@ -230,6 +236,9 @@ class ValueReader:
 
     def _bathroom(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         value = evidence.mark.value
+        if not (value or bare.implicit) and re.search(r"\b(?:own|private)\b|専用|自分の", fold(evidence.words)):
+            yield bare.but(field="property_type", op="!=", value="share_house")
+            return
         counts = [count for count in evidence.quantities("bathrooms") if count.high < 10 and (count.unit or not value)]
         # "A bathroom big enough" counts nothing.
         counts = [
@@ -303,6 +312,7 @@ _READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condit
     "station_walk": ValueReader._walk,
     "building_age": ValueReader._age,
     "available_date": ValueReader._date,
+    "building_structure": ValueReader._structure,
     "kitchen": ValueReader._kitchen,
     "bathroom": ValueReader._bathroom,
     "room_placement": ValueReader._floor,

@@ -68,7 +68,10 @@ def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Po
     if named := layouts(words):
         place = next((m.place.name(language) for m in places.mentioned(words, ("station", "area"), typos=False)), None)
         return tuple(Pointer(words, layout=layout.name, place=place) for layout in named)
-    if mentions := places.mentioned(words, ("station", "area")):
+    mentions = places.mentioned(words, ("station", "area"))
+    if len(numbered := plain_pointers(words)) > len(mentions) > 0:
+        return numbered
+    if mentions:
         kind = "property_type=house" if len(mentions) == 1 and re.search(r"\bhouse\b|戸建", folded) else None
         return tuple(Pointer(words, place=mention.place.name(language), feature=kind) for mention in mentions)
     if pair := _FIRST_TWO.search(folded):

@@ -1,0 +1,50 @@
+"""Sums that are remarks on a cost just quoted, and no budget."""
+
+from simulator.conditions import Condition
+from simulator.dialogue.draft import Ledger
+from simulator.understanding.moves import Request, Shift, Topic, Want
+from simulator.understanding.values import asking
+from simulator.understanding.values.budgets import is_a_down_payment
+
+
+def echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:
+    if said.field not in ("rent", "price") or not isinstance(said.value, int | float):
+        return False
+    shown = [ledger.listings.home(home) for home in ledger.before.presented]
+    # A round figure may well be a budget that one of the homes happens to cost.
+    is_theirs = (
+        any(said.value in (home.rent, home.price) for home in shown) and float(f"{said.value:.2g}") != said.value
+    )
+    return (is_about_homes and is_theirs) or (said.field == "rent" and is_a_move_in_cost(ledger, said.value))
+
+
+def is_a_move_in_cost(ledger: Ledger, amount: float | None) -> bool:
+    """A sum far above the rent, just after move-in costs were quoted, is a remark on those."""
+    rents = [rent for home in ledger.state.focus if (rent := ledger.listings.home(home).rent)]
+    was_quoted = any(topic.field == "upfront_cost" for topic in ledger.state.enquired)
+    return was_quoted and bool(rents) and (amount or 0) > 2 * max(rents)
+
+
+def speaks_of_move_in_costs(ledger: Ledger) -> bool:
+    """Straight after they were quoted, "too dear" is about those, unless the rent is named."""
+    before = ledger.before
+    was_quoted = any(topic.field == "upfront_cost" for topic in before.enquired) and before.has_just_discussed
+    return (was_quoted or asking.names_move_in_costs(ledger.utterance)) and not asking.names_the_rent(ledger.utterance)
+
+
+def wants_less_to_pay(ledger: Ledger, move: Shift | Want) -> bool:
+    """Move-in costs have no limit to tighten, so to want them lower is to want the homes in that order."""
+    if isinstance(move, Shift):
+        is_of_the_quote = move.field == "rent" and not move.amount and speaks_of_move_in_costs(ledger)
+        return move.direction < 0 and (move.field == "upfront_cost" or is_of_the_quote)
+    said = move.conditions[0]
+    return (said.field, said.value) == ("upfront_cost", "low") and ledger.state.entry(said) is not None
+
+
+def as_a_loan(ledger: Ledger, want: Want) -> Request | None:
+    """A down payment, while a loan is being worked out, asks for the sum to be done again."""
+    amount = want.conditions[0].value
+    is_in_hand = any(topic.field == "mortgage" for topic in ledger.state.enquired)
+    if not (is_in_hand and is_a_down_payment(want.span.text) and isinstance(amount, int | float)):
+        return None
+    return Request("ask", topics=(Topic("mortgage", want.span.text, down=amount),), span=want.span)

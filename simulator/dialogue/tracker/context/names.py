@@ -1,0 +1,95 @@
+"""Names of homes that the model passed over, or took for places to search in."""
+
+import re
+from collections.abc import Iterator, Sequence
+
+from msgspec.structs import replace
+
+from simulator.conditions import Span
+from simulator.dialogue.draft import Ledger
+from simulator.dialogue.pointing import is_called
+from simulator.dialogue.tracker.context.setting import ABOUT_ONE_HOME
+from simulator.dialogue.tracker.replacement import WHERE, covers
+from simulator.language.sentences import sentence_spans
+from simulator.understanding.moves import Drop, Move, Point, Pointer, Reply, Request, Topic, Want
+from simulator.understanding.tagging import OTHER, Chunk
+from simulator.understanding.values import asking
+from simulator.understanding.values.references import only_follows_on
+
+#: Letters that may stand beside a name that only points: "not", の方.
+_BESIDE_A_NAME = 4
+_HIGHEST_FLOOR = 200
+_REFUSAL = re.compile(r"\b(?:no|not|forget|too|out)\b|n't|な[いしく]|やめ|すぎ|微妙", re.IGNORECASE)
+
+
+def homes_named(ledger: Ledger, span: Span) -> tuple[Pointer, ...]:
+    found = ledger.listings.market.places.mentioned(span.text, ("station",), typos=False)
+    named = (Pointer(span.text[mention.start : mention.end], place=mention.place.en) for mention in found)
+    return tuple(pointer for pointer in named if is_called(ledger, pointer))
+
+
+def names_passed_over(ledger: Ledger, moves: Sequence[Move]) -> Iterator[Point]:
+    """A sentence that only names homes, before a request that names none, says which are meant."""
+    unnamed = [m for m in moves if isinstance(m, Request) and m.act in (*ABOUT_ONE_HOME, "compare") and not m.pointers]
+    for start, end in sentence_spans(ledger.utterance) if unnamed and ledger.before.presented else ():
+        sentence = Chunk("", ledger.utterance).span("customer", start, end)
+        is_read = any(m.span.start < end - 1 and start < m.span.end for m in moves if not isinstance(m, Reply))
+        if not is_read and end <= unnamed[-1].span.start + 1 and not _REFUSAL.search(sentence.text):
+            yield from (Point(named, span=sentence) for named in [homes_named(ledger, sentence)] if named)
+
+
+def as_a_name(ledger: Ledger, want: Want) -> Pointer | None:
+    said = want.conditions[0]
+    pointer = Pointer(want.span.text, place=str(said.value))
+    is_bare = len(want.conditions) == 1 and len(want.span.text) <= len(str(said.value)) + _BESIDE_A_NAME
+    return pointer if said.field in WHERE and is_bare and is_called(ledger, pointer) else None
+
+
+def as_a_refusal(ledger: Ledger, drop: Drop) -> Pointer | None:
+    """A place that was never in the search can only be the name of a home."""
+    pointer = Pointer(drop.span.text, place=drop.value)
+    is_held = any(covers(drop.field, drop.value, condition) for condition in ledger.state.conditions)
+    return pointer if drop.field in WHERE and not is_held and is_called(ledger, pointer) else None
+
+
+def with_homes_named(ledger: Ledger, request: Request) -> Request:
+    """A name or a number that the model left unmarked, or took for a topic, counts where a home goes by it."""
+    marked = [pointer for pointer in request.pointers if not pointer.unmarked]
+    unmarked = [pointer for pointer in request.pointers if pointer.unmarked]
+    names = {
+        topic: pointer
+        for topic in request.topics
+        if request.act in ("ask", "why", "check") and topic.field == "area" and topic.place
+        if len(request.topics) > 1 or not asking.asks_where(request.span.text)
+        if is_called(ledger, pointer := Pointer(topic.words, place=topic.place))
+    }
+    # A name beside a number or a description only repeats it.
+    is_open = all(pointer.place for pointer in marked)
+    # A floor may be what is asked about, and tells homes apart only where no other words do.
+    unmarked = [p for p in unmarked if is_open or (p.figure or 0) > _HIGHEST_FLOOR]
+    found = [pointer for pointer in (*unmarked, *(names.values() if is_open else ())) if is_called(ledger, pointer)]
+    # Any other place in such a question says which home is meant, or what is hoped for.
+    is_aside = request.act != "advice" and ledger.before.presented and not asking.asks_where(request.span.text)
+    places = [t for t in request.topics if t.field == "area" and is_aside and (request.topics[1:] or not t.place)]
+    topics = tuple(topic for topic in request.topics if topic not in (*names, *places))
+    if (
+        request.act == "ask"
+        and request.topics
+        and not topics
+        and not only_follows_on(request.span.text.replace(request.topics[0].words, ""))
+    ):
+        request, topics = (
+            (replace(request, act="details"), ()) if names else (request, (Topic(OTHER, request.span.text),))
+        )
+    return replace(request, pointers=(*found, *marked), topics=topics)
+
+
+def joined_points(moves: Sequence[Move]) -> list[Move]:
+    joined: list[Move] = []
+    for move in moves:
+        last = joined[-1] if joined else None
+        if isinstance(move, Point) and isinstance(last, Point) and last.refused == move.refused:
+            joined[-1] = replace(last, pointers=(*last.pointers, *move.pointers))
+        else:
+            joined.append(move)
+    return joined
