@@ -92,6 +92,8 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
     ):
         return state.focus
     fitting = [home for home in state.known_homes if _fits(listings, listings.home(home), pointer)]
+    if pointer.unmarked and pointer.figure and len(state.focus) == 1 and state.focus[0] in fitting:
+        return state.focus
     named = [home for home in state.known_homes if _goes_by(listings.home(home), pointer.place)]
     by_its_name = [home for home in named if home in fitting] or (
         [] if pointer.layout or set(fitting) & set(numbered) else named

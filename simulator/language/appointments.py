@@ -78,6 +78,13 @@ def means_the_one_after(text: str) -> bool:
     )
 
 
+def names_only_a_weekday(text: str) -> bool:
+    """With no word for which week, it may be a day that is already agreed."""
+    return not re.search(
+        r"\b(?:this|next|coming|tomorrow|earlier|sooner)\b|\d(?:st|nd|rd|th|日|/)|今週|来週|今度|明日|次の", fold(text)
+    )
+
+
 def names_a_viewing(text: str) -> bool:
     said = fold(text)
     return bool(

@@ -8,6 +8,7 @@ from msgspec.structs import replace
 from simulator.conditions import Span
 from simulator.language.sentences import is_question, only_remarks, sentence_spans
 from simulator.understanding.tagging import POINTER, Chunk, Clause, Mark
+from simulator.understanding.values.asking import topics_named
 
 #: Whatever is named inside one of these is asked about, and never wished for.
 QUESTIONS = ("ask", "details", "compare", "sort", "explain", "advice", "afford", "why", "check")
@@ -19,6 +20,7 @@ ABOUT_HOMES = (
 _STRAY = 0.5
 _SURE_MARK = 0.85
 _FURTHER_QUESTION = re.compile(r",? (?:and )?((?:is|are|do|does|can|could|will|how|wh\w+) .{15,})", re.IGNORECASE)
+_WORRY = re.compile(r"\bworr|\bconcern|心配|不安|気になり", re.IGNORECASE)
 _WHY = re.compile(r"why (?!not|don)|なぜ|なんで|どうして", re.IGNORECASE)
 #: Letters of a clause that only begins the next one: 2番の.
 _ONLY_A_NAME = 4
@@ -78,6 +80,9 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
             clauses.append(Clause("why", sentence, 0))
         elif not is_read and is_question(sentence.text) and len(sentence.text.strip()) >= _SHORTEST_QUESTION:
             clauses.append(Clause("explain", sentence, 0))
+        elif not is_read and _WORRY.search(sentence.text) and any(clause.act == "ask" for clause in clauses):
+            # Among questions, a worry is one more.
+            clauses += [Clause("ask", sentence, 0)] if topics_named(sentence.text) else []
         elif is_question(sentence.text) and (tail := _unread_tail(chunk, sentence, own, clauses)):
             clauses.append(Clause("explain", tail, 0))
     return sorted(clauses, key=lambda clause: clause.span.start)

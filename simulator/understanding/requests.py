@@ -30,6 +30,7 @@ from simulator.understanding.values.references import (
     plain_pointers,
     read_pointers,
 )
+from simulator.understanding.values.stating import names_both
 
 #: In these a bare number is likelier a home than a count.
 _ON_ONE = ("view", "choose", "cancel", "keep")
@@ -186,8 +187,9 @@ class RequestReader:
                 own = (Pointer(span.text, several="all"),)
             pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
-            topics = topics or topics_named(span.text)
-            if not topics and (parts[1:] or self._clauses[1:]) and only_remarks(span.text):
+            unmarked = topics_named(self._without(span, self._marks) if topics else span.text)
+            topics += tuple(topic for topic in unmarked if all(topic.field != other.field for other in topics))
+            if not topics and (parts[1:] or self._clauses[1:]) and only_remarks(span.text) and clause.score:
                 yield from [Point(own, span=span)] if own else []
                 continue
             if (
@@ -283,6 +285,8 @@ class RequestReader:
                 )
                 topic = replace(topic, detail=True) if topic.detail or is_further else first
             topics[key] = with_terms(topic, span.text, self._chunk.customer) if mark.field == "mortgage" else topic
+            if mark.field == "commute" and len(places) == 2 and names_both(words):
+                topics[mark.field, places[1]] = replace(topic, place=places[1])
         return tuple(topics.values())
 
     def _is_a_detail(self, mark: Mark) -> bool:

@@ -181,7 +181,8 @@ def _with_doubts_settled(values: ValueReader, marks: Sequence[Mark]) -> list[Mar
 
 
 def _is_one_need(mark: Mark, other: Mark) -> bool:
-    return not _JOINED.search(mark.evidence[0].text) and not other.modifiers
+    """Two charges are often named in one word, as in 敷金礼金."""
+    return mark.field != "upfront_cost" and not _JOINED.search(mark.evidence[0].text) and not other.modifiers
 
 
 def _wants_one_more_room(mark: Mark) -> bool:

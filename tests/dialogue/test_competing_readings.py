@@ -5,6 +5,7 @@ from datetime import date
 import pytest
 
 from simulator.dialogue import acts
+from simulator.listings.database import Order
 
 LISTED = ("[[under 150k|!rent]]", "{show: show me}")
 BOOKED = (*LISTED, "{view: can I see [[number 1|@]] [[on Saturday|!available_date]]}")
@@ -149,3 +150,36 @@ def test_no_lift_if_downstairs_asks_for_either(play):
     turn = "no need for [[a lift|-building_facilities=elevator]] if it's [[ground floor|!room_placement=ground_floor]]"
     conditions = play("[[a lift|!building_facilities=elevator]]", turn).state.conditions
     assert {c.value for c in conditions} == {"elevator", "ground_floor"} and all(c.group for c in conditions)
+
+
+@pytest.mark.parametrize(
+    "turn",
+    [
+        "[[moving in must cost under 400k|!upfront_cost=low]]",
+        "{ask: What's [[the move-in total|?upfront_cost]] on [[1|@]]?} I've saved [[no more than 400k|!rent]].",
+    ],
+)
+def test_a_sum_for_moving_in_limits_those_costs_and_not_the_rent(play, turn):
+    conversation = play(*LISTED, turn, "{show: show me}")
+    assert searched(conversation) == {("rent", 150_000, "must"), ("upfront_cost", 400_000, "must")}
+    totals = [conversation.listings.measure(home, Order("upfront_cost")) for home in conversation.results.homes]
+    assert totals and all(total is None or total <= 400_000 for total in totals)
+    assert "to move in" in conversation.turns[-1].reply
+
+
+def test_a_weekday_in_farewell_does_not_move_the_viewing(play):
+    booked = (*LISTED, "{view: can I see [[number 1|@]] [[on Friday next week|!available_date]]}")
+    [before], [after] = (
+        play(*booked, *more).state.viewings for more in ((), ("{goodbye: Till [[Friday|!available_date]]}",))
+    )
+    assert after.date == before.date
+
+
+def test_two_charges_in_one_word_are_both_ruled_out(play):
+    conditions = play("[[敷礼なし|!upfront_cost=no_deposit,!upfront_cost=no_key_money]]").state.conditions
+    assert len(conditions) == 2 and not any(condition.group for condition in conditions)
+
+
+def test_a_field_that_is_named_beside_another_is_answered_too(play):
+    conversation = play(*LISTED, "{ask: What about [[the age|?building_age]] and security of [[1|@]]?}")
+    assert [answer.topic.field for answer in done(conversation, acts.Answer)] == ["building_age", "security"]

@@ -12,7 +12,7 @@ from simulator.dialogue.policy import advice, enquiries
 from simulator.listings.database import Order
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Request, Topic
-from simulator.understanding.values.asking import asks_only_for_drawbacks
+from simulator.understanding.values.asking import asks_only_for_drawbacks, sets_against_another
 
 _WEIGHED = ("commute", "rent", "floor_area", "station_walk", "building_age")
 #: From here on a home is weak in a field, even with none beside it.
@@ -43,7 +43,9 @@ def compare(draft: Draft, request: Request) -> None:
 def recommend(draft: Draft, request: Request) -> None:
     if not draft.state.known_homes:
         draft.should_present = True
-    elif len(pointed := pointing.meant(draft.ledger, request.pointers)) == 1:
+    elif len(pointed := pointing.meant(draft.ledger, request.pointers)) == 1 and not sets_against_another(
+        request.span.text
+    ):
         assess(draft, pointed[0])
     elif homes := _rivals(draft, request):
         wishes = [condition for topic in request.topics for condition in topic.conditions if condition.value]

@@ -11,7 +11,7 @@ from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Chose, Discussed, Judged, Question, Unbooked, Viewing
 from simulator.dialogue.policy.targets import ask_or_defer, targets
 from simulator.dialogue.state import State
-from simulator.language.appointments import means_the_one_after
+from simulator.language.appointments import means_the_one_after, names_only_a_weekday
 from simulator.understanding.moves import PLAIN, Pointer, Request
 
 _FAINT_REJECTION, _SURE_REJECTION = 0.45, 0.8
@@ -69,6 +69,14 @@ def view(draft: Draft, request: Request) -> None:
         and any(v.date == day for v in earlier if v.home in homes)
     ):
         day = (date.fromisoformat(request.date) + timedelta(weeks=1)).isoformat()
+    elif request.date and names_only_a_weekday(request.span.text):
+        # "Until Wednesday, then" does not bring next week's viewing forward.
+        agreed = (
+            v.date
+            for v in earlier
+            if v.date and not (date.fromisoformat(v.date) - date.fromisoformat(request.date)).days % 7
+        )
+        day = next(agreed, day)
     if asked_day and request.date and draft.before.question:
         # The day answers the question too, whichever homes it names.
         homes = tuple(dict.fromkeys([*(home for home in draft.before.question.homes if home in booked), *homes]))

@@ -1,6 +1,7 @@
 """What a question's topic comes to, given its words, the homes and what was last asked."""
 
 from collections.abc import Sequence
+from datetime import date, timedelta
 
 from msgspec.structs import replace
 
@@ -14,6 +15,7 @@ from simulator.understanding.values import asking
 
 #: The subjects of the agent's knowledge that a listing can put a figure on.
 FIGURES = {"management_fee": "fee", "mortgage": "mortgage", "upfront_cost": "upfront_cost", "purchase_costs": "upfront_cost"}  # fmt: skip
+_LONGEST_HOLD = timedelta(days=40)
 _COSTS = ("rent", "fee", "upfront_cost")
 
 
@@ -56,6 +58,13 @@ def features_asked_about(request: Request) -> dict[str, Topic]:
     return {subject: Topic(field, request.span.text, value) for subject, (field, _, value) in features.items() if field}
 
 
+def would_stand_empty(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
+    """Whether they would move in long after each of the homes is free."""
+    wanted = [date.fromisoformat(c.value) for c in topic.conditions if isinstance(c.value, str)]
+    free = [max(date.today(), date.fromisoformat(str(draft.listings.home(home).available_date))) for home in homes]
+    return bool(wanted and free) and wanted[0] - max(free) > _LONGEST_HOLD
+
+
 def is_neither_concrete_nor_wood(draft: Draft, homes: Sequence[int]) -> bool:
     listed = [draft.listings.home(home) for home in homes]
     return all(home.has("building_structure", value) is False for home in listed for value in ("concrete", "wood"))
@@ -82,8 +91,8 @@ def _with_its_terms(draft: Draft, topic: Topic, question: str) -> Topic:
             people=people * is_judged,
             detail=topic.detail and not is_judged,
         )
-    if subject == "commute" and (means := asking.asks_by_what_means(question)) and not topic.detail:
-        return replace(topic, means=means)
+    if subject == "commute" and (means := asking.asks_by_what_means(question)):
+        return replace(topic, means=means, detail=False)
     if field and field.kind == "feature" and len(field.values) == 1 and not topic.value:
         # What more they ask of it, such as which way the windows face, no listing says.
         return replace(topic, value=next(iter(field.values)))

@@ -90,7 +90,8 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
             r for r in requests if r.act != "explain" or r.score or r.subjects or not asks_whether_any(r.span.text)
         ]
     draft.has_doubts = any(request.act in _QUESTIONS for request in requests)
-    for request in requests:
+    # A summary tells how things stand once the rest is done.
+    for request in sorted(requests, key=lambda request: request.act == "summary"):
         if serve := _SERVE.get(request.act):
             serve(draft, request)
     if all(request.act in ("ask", "like", "thanks") for request in requests):

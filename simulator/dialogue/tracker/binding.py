@@ -18,6 +18,7 @@ from simulator.domain.knowledge import find_subjects
 from simulator.language.appointments import names_a_viewing
 from simulator.understanding.moves import (
     PLAIN,
+    Drop,
     Figure,
     Locate,
     Move,
@@ -29,11 +30,12 @@ from simulator.understanding.moves import (
     Tell,
     Topic,
     Want,
+    Withdraw,
 )
 from simulator.understanding.tagging import NUMBER, UNSCORED, Chunk
 from simulator.understanding.values.asking import with_terms
 from simulator.understanding.values.budgets import is_a_down_payment
-from simulator.understanding.values.stating import agrees_to_the_rest
+from simulator.understanding.values.stating import agrees_to_the_commute, agrees_to_the_rest
 
 _LARGEST_COUNT = 12
 _LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
@@ -69,6 +71,8 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         moves = [_firmly(m) if isinstance(m, Want) and m.conditions[0].field in dict(offered) else m for m in moves]
     if state.question and state.question.kind == "proposal" and agrees_to_the_rest(ledger.utterance):
         moves.append(Point((Pointer("", several="others"),), span=Chunk("", ledger.utterance).whole))
+    if state.question and state.question.kind == "proposal" and agrees_to_the_commute(ledger.utterance):
+        moves = [move for move in moves if not (isinstance(move, Drop | Withdraw) and move.field == "commute")]
     agrees = any(isinstance(move, Reply) and move.yes for move in moves)
     moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move, agrees=agrees)]
     if not moves and is_a_down_payment(ledger.utterance) and any(t.field == "mortgage" for t in state.enquired):

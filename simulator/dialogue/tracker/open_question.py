@@ -14,7 +14,7 @@ from simulator.dialogue.tracker import conditions
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes
 from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
 from simulator.understanding.values.references import is_on_foot
-from simulator.understanding.values.stating import is_only_a_preference
+from simulator.understanding.values.stating import agrees_to_the_commute, is_only_a_preference
 
 
 def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
@@ -85,7 +85,8 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
                 replace(entry, condition=item.but(strength=said.strength))
             )
         elif any(_would_do_as_well(move, item) for move in moves) or (
-            picked.get(item) and not any(_refuses(move, item) or _overrules(move, item) for move in moves)
+            (picked.get(item) or (item.field == "commute" and agrees_to_the_commute(ledger.utterance)))
+            and not any(_refuses(move, item) or _overrules(move, item) for move in moves)
         ):
             accepted.append(entry)
         # To pick some items out is to leave the others.

@@ -47,7 +47,7 @@ def shift(ledger: Ledger, move: Shift) -> None:
         # Beyond "close to", how far is a matter of minutes by train.
         conditions.state(ledger, *(Condition("commute", "<=", _A_RIDE_AWAY, place=str(c.value)) for c in near))
         return
-    field = _field_meant(ledger, move.field)
+    field = _field_meant(ledger, move.field, move.direction)
     limits = [
         e.condition
         for e in ledger.state.having("proposed", "stated", "confirmed")
@@ -73,12 +73,14 @@ def shift(ledger: Ledger, move: Shift) -> None:
         ledger.notices.append(Remark("cannot_move", move.span.text))
 
 
-def _field_meant(ledger: Ledger, field: str) -> str:
+def _field_meant(ledger: Ledger, field: str, direction: int) -> str:
     state = ledger.state
     if field in ("rent", "price"):
         shown = [ledger.listings.home(home).tenure for home in state.presented]
         return "price" if next(filter(None, [*map(tenure_of, state.conditions), *shown]), None) == "buy" else "rent"
     has_workplace = any(entry.condition.field == "commute" and entry.condition.place for entry in state.entries)
+    if field in WHERE and has_workplace and direction < 0:
+        return "commute"
     return "station_walk" if field in ("commute", "distance_to_place") and not has_workplace else field
 
 

@@ -121,7 +121,7 @@ class ConditionWords:
             return self.place(value, field) if field in KINDS_OF_FIELD else printable(value)
         if value is None:
             return ""
-        if field in ("rent", "price"):
+        if field in ("rent", "price", "upfront_cost"):
             return self.money(value, condition.currency)
         if field == "floor_area":
             return self.area(value)

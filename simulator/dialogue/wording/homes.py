@@ -11,7 +11,7 @@ from simulator.domain.fields import fields
 from simulator.language import formats
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
-from simulator.listings.database import Listings
+from simulator.listings.database import Listings, Order
 from simulator.listings.homes import Home
 
 _MOST_FEATURES, _MOST_REASONS = 9, 5
@@ -106,7 +106,17 @@ class HomeWords:
         met = [c for c in self.wanted if c.op == "=" and self.listings.meets(home, c)]
         said_already = ("tenure", "property_type", "room_placement")
         features = [name for c in met if c.field not in said_already and (name := self.words.feature(c.field, c.value))]
-        return [*self._other_walk(home), *self.commutes(home), *list(dict.fromkeys(features))[-_MOST_REASONS:]]
+        return [
+            *self._other_walk(home),
+            *self.commutes(home),
+            *self._move_in(home),
+            *list(dict.fromkeys(features))[-_MOST_REASONS:],
+        ]
+
+    def _move_in(self, home: Home) -> list[str]:
+        is_limited = any(c.field == "upfront_cost" and c.currency for c in self.wanted)
+        total = self.listings.measure(home, Order("upfront_cost")) if is_limited else None
+        return [self.say("to_move_in", total=self.words.money(float(f"{total:.3g}")))] if total else []
 
     def unknowns(self, home: Home) -> list[str]:
         return [self.say("not_stated", feature=name) for name in self.unknown_names(home)]

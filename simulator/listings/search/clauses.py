@@ -82,7 +82,7 @@ class ClauseMaker:
         """The condition as a number that some measure of a home is compared with, if it is that."""
         field = condition.field
         value = self._day(condition.value) if field == "available_date" else condition.value
-        measure = None if field == "upfront_cost" else self.measure(field, condition.place)
+        measure = self.measure(field, condition.place)
         if measure and field == "rent" and condition.with_fees:
             measure = RentWithFee(at_least=True)
         if measure is None or not isinstance(value, int | float) or not math.isfinite(value) or abs(value) > 1e15:

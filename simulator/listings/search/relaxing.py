@@ -147,7 +147,7 @@ def _loosened(condition: Condition, limit: Compare, measures: Sequence[float], m
 
 def _round_step(field: str, value: float) -> int:
     """85,000 and 130,000; 7 minutes and 15."""
-    if field not in TENURE_OF_FIELD:
+    if field not in (*TENURE_OF_FIELD, "upfront_cost"):
         return 5 if value > 10 and field != "room_placement" else 1
     tenth: int = 10 ** max(len(str(int(value))) - 2, 0)
     return tenth * 5 if value >= 30 * tenth else tenth

@@ -11,6 +11,13 @@ from simulator.language.text import fold
 from simulator.understanding.moves import Means, Topic
 from simulator.understanding.values.budgets import is_a_down_payment
 
+_OTHER_NAMES = {
+    "room_facilities": r"(?<!共用)設備|amenities|fittings",
+    "security": r"\bsecurity\b(?! deposit)",
+    "sunlight": r"\b(?:sun|day)light",
+    "storage": r"\bstorage",
+}
+
 
 def with_terms(loan: Topic, question: str, turn: str = "") -> Topic:
     """The down payment and the years of a loan, where the question gives them. The turn may give the first."""
@@ -38,12 +45,12 @@ def people_named(text: str) -> int:
 
 
 def topics_named(text: str) -> tuple[Topic, ...]:
-    """For a question that the model left unmarked: a breakdown of costs, or a field by its Japanese name."""
-    if re.search(r"break ?(?:it |that )?down|itemi[sz]|内訳", fold(text)):
+    """For words that the model left unmarked: a breakdown of costs, or a field of features by its name."""
+    if re.search(r"break ?(?:it |that )?down|itemi[sz]|内訳", folded := fold(text)):
         return (Topic("upfront_cost", text),)
-    return tuple(
-        Topic(name, field.ja) for name, field in fields().items() if field.kind == "feature" and field.ja in text
-    )
+    named = {name: field.ja for name, field in fields().items() if field.kind == "feature" and field.ja in text}
+    named |= {name: found[0] for name, words in _OTHER_NAMES.items() if (found := re.search(words, folded))}
+    return tuple(Topic(name, words) for name, words in named.items() if name != "viewing")
 
 
 def asks_for_a_pick(text: str) -> bool:
@@ -66,6 +73,10 @@ def asks_only_for_drawbacks(text: str) -> bool:
     return asks_for_drawbacks(text) and not re.search(
         r"\bpros\b|\bgood\b|\bwhy\b|(?<!デ)メリット|[良い]い[点と]|なぜ", fold(text)
     )
+
+
+def sets_against_another(text: str) -> bool:
+    return bool(re.search(r"\b(?:compared?|versus|vs|over)\b|比べ|どっち|どちらが", fold(text)))
 
 
 def asks_which(text: str) -> bool:
@@ -150,7 +161,7 @@ def asks_for_different_ones(text: str) -> bool:
 
 
 def only_refers_back(text: str) -> bool:
-    endings = r"(?:have|got) (?:one|that|any)|is (?:that|it) (?:ok|okay|possible|a problem)|間に合[いう]\w*|(?:大丈夫|だいじょうぶ)(?:です|でしょう)か"
+    endings = r"(?:have|got) (?:one|that|any)|is (?:that|it) (?:ok|okay|possible|a problem)|間に合[いう]\w*|(?:大丈夫|だいじょうぶ)(?:です|でしょう)か|\w{1,9}は(?:どう|いかが)(?:です|でしょう)か"
     return bool(re.search(rf"(?:^|[、,] ?|it )(?:{endings})\W*$", fold(text).strip()))
 
 

@@ -154,6 +154,12 @@ class ValueReader:
         if not bare.implicit and self.market.in_japan and _OLD_STANDARD.search(fold(evidence.words)):
             yield bare.but(field="building_age", op="<=", value=self.today.year - _NEW_STANDARD_SINCE)
 
+    def _internet(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
+        """To want the internet is not to want it free."""
+        is_free = re.search(r"free|inclu|with the rent|comes? with|無料|込|こみ|付|つき|タダ|ただ", evidence.clause)
+        for found in self._named(evidence, bare):
+            yield found.but(value="fibre") if found.value == "included" and not (is_free or bare.implicit) else found
+
     def _kitchen(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         """Listings name only an induction hob, so that is all that a wish for gas can rule out."""
         names_gas = not bare.implicit and re.search(r"\bgas\b|ガス", fold(evidence.words))
@@ -313,6 +319,7 @@ _READERS: dict[str, Callable[[ValueReader, Evidence, Condition], Iterator[Condit
     "building_age": ValueReader._age,
     "available_date": ValueReader._date,
     "building_structure": ValueReader._structure,
+    "internet": ValueReader._internet,
     "kitchen": ValueReader._kitchen,
     "bathroom": ValueReader._bathroom,
     "room_placement": ValueReader._floor,

@@ -53,6 +53,11 @@ def names_both(text: str) -> bool:
     return bool(re.search(r"\b(?:both|each)\b|どっちも|どちらも|両方|[2二]人とも|それぞれ", fold(text)))
 
 
+def agrees_to_the_commute(text: str) -> bool:
+    english = r"\b(?:commute|journey|\d+ min\w*)(?: is|'s| sounds| seems) (?:fine|ok|good|right)"
+    return bool(re.search(rf"{english}|通[勤学](?:時間)?[はも](?:それで|ok|大丈夫)", fold(text)))
+
+
 def agrees_to_the_rest(text: str) -> bool:
     return bool(
         re.search(

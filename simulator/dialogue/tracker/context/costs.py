@@ -1,10 +1,39 @@
 """Sums that are remarks on a cost just quoted, and no budget."""
 
+import math
+
+from msgspec.structs import replace
+
 from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
+from simulator.dialogue.tracker.context.setting import Setting
+from simulator.language.quantities import quantities
+from simulator.listings.database import Order
 from simulator.understanding.moves import Request, Shift, Topic, Want
 from simulator.understanding.values import asking
+from simulator.understanding.values.bounds import plain
 from simulator.understanding.values.budgets import is_a_down_payment
+
+_LEAST_SUM = 500
+
+
+def as_a_limit_on_moving_in(setting: Setting, want: Want) -> Want | None:
+    """A sum that they have for moving in, whichever field the model gave it."""
+    ledger, said = setting.ledger, want.conditions[0]
+    sums = [found.high for found in quantities(want.span.text) if found.unit == "money" and found.high >= _LEAST_SUM]
+    shown = [ledger.listings.home(home) for home in ledger.before.presented]
+    in_hand = [*ledger.before.enquired, *(topic for request in setting.requests for topic in request.topics)]
+    if not sums or said.op == "!=":
+        return None
+    if said.field == "rent" and any(topic.field == "upfront_cost" for topic in in_hand):
+        totals = filter(None, (ledger.listings.measure(home, Order("upfront_cost")) for home in shown))
+        is_said_back = any(math.isclose(total, sums[0], rel_tol=0.025) for total in totals)
+        if is_said_back or not all(home.rent and sums[0] > 2 * home.rent for home in shown):
+            return None
+    elif (said.field, said.value) != ("upfront_cost", "low"):
+        return None
+    limit = said.but(field="upfront_cost", op="<=", value=plain(sums[-1]), currency=ledger.listings.market.currency)
+    return replace(want, conditions=(limit.but(with_fees=False, group=None),))
 
 
 def echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:

@@ -48,7 +48,7 @@ def as_a_name(ledger: Ledger, want: Want) -> Pointer | None:
 def as_a_refusal(ledger: Ledger, drop: Drop) -> Pointer | None:
     """A place that was never in the search can only be the name of a home."""
     pointer = Pointer(drop.span.text, place=drop.value)
-    is_held = any(covers(drop.field, drop.value, condition) for condition in ledger.state.conditions)
+    is_held = any(covers(drop.field, drop.value, c) and c.op == "=" for c in ledger.state.conditions)
     return pointer if drop.field in WHERE and not is_held and is_called(ledger, pointer) else None
 
 

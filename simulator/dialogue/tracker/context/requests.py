@@ -36,7 +36,9 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
             yield from _advice(setting, request, named)
         case "ask" | "explain":
             yield from _question(setting, request, named)
-        case "compare" if asking.asks_for_a_share(words) is not None:
+        case "compare" if asking.asks_for_a_share(words) is not None or (
+            request.topics and asking.asks_for_a_direct_train(words)
+        ):
             yield replace(named, act="ask")
         case "compare" if asking.asks_for_a_pick(words):
             yield replace(named, act="recommend")
@@ -72,7 +74,9 @@ def _advice(setting: Setting, request: Request, named: Request) -> Iterator[Move
 
 def _question(setting: Setting, request: Request, named: Request) -> Iterator[Move]:
     ledger, is_of_a_home = setting.ledger, request.act == "ask"
-    later = [other for other in setting.requests if other.act == "ask" and other.span.start > request.span.start]
+    later = [
+        other for other in setting.requests if other.act in ("ask", "compare") and other.span.start > request.span.start
+    ]
     if is_of_a_home and request.pointers and not request.topics and any(other.topics for other in later):
         # It names the home for the questions that follow, and does not ask the last one again.
         yield Point(request.pointers, span=request.span)
@@ -80,6 +84,8 @@ def _question(setting: Setting, request: Request, named: Request) -> Iterator[Mo
         yield Drop(disputed.field, str(disputed.value), span=request.span, score=0)
     elif is_of_a_home and asking.asks_for_drawbacks(request.span.text) and _asks_only_of(request, OTHER):
         yield replace(named, act="why", topics=())
+    elif not (request.score or request.subjects) and _leads_to_a_viewing(setting, request):
+        return
     elif not (told := _what_it_follows(request, setting.moves)):
         yield named
     elif (topic := _as_a_topic(told)) and (ledger.before.focus or setting.is_about_homes):
@@ -87,6 +93,11 @@ def _question(setting: Setting, request: Request, named: Request) -> Iterator[Mo
         yield replace(request, act="ask", topics=(topic,))
     elif is_of_a_home and request.pointers:
         yield named
+
+
+def _leads_to_a_viewing(setting: Setting, question: Request) -> bool:
+    """ "Perhaps Ueno, then? I'd like to see it" wonders aloud."""
+    return setting.leads_up(question) and bool(names.homes_named(setting.ledger, question.span))
 
 
 def _asks_only_of(request: Request, field: str) -> bool:

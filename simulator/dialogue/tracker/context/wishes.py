@@ -27,6 +27,8 @@ def weigh_want(setting: Setting, want: Want) -> Iterator[Move]:
         yield _about("sort", "rent", want)
     elif is_about_homes and _asks_when(want):
         yield _about("ask", "available_date", want)
+    elif limit := costs.as_a_limit_on_moving_in(setting, want):
+        yield limit
     elif ledger.before.presented and costs.wants_less_to_pay(ledger, want):
         yield _about("sort", "upfront_cost", want)
     elif loan := costs.as_a_loan(ledger, want):
@@ -35,7 +37,7 @@ def weigh_want(setting: Setting, want: Want) -> Iterator[Move]:
         ledger, want, requests, leads_up=setting.leads_up(want)
     ):
         return
-    elif is_about_homes and (pointer := names.as_a_name(ledger, want)):
+    elif (is_about_homes or setting.has("summary")) and (pointer := names.as_a_name(ledger, want)):
         refused = want.conditions[0].op == "!="
         if want.also and (asked := next((request for request in requests if request.act == "ask"), None)):
             yield replace(asked, pointers=(pointer,))
