@@ -155,6 +155,8 @@ def test_no_lift_if_downstairs_asks_for_either(play):
 @pytest.mark.parametrize(
     "turn",
     [
+        "初期費用は[[40万|!rent]]まで",
+        "400k [[upfront|!upfront_cost=low]] is my limit",
         "[[moving in must cost under 400k|!upfront_cost=low]]",
         "{ask: What's [[the move-in total|?upfront_cost]] on [[1|@]]?} I've saved [[no more than 400k|!rent]].",
     ],
@@ -164,7 +166,12 @@ def test_a_sum_for_moving_in_limits_those_costs_and_not_the_rent(play, turn):
     assert searched(conversation) == {("rent", 150_000, "must"), ("upfront_cost", 400_000, "must")}
     totals = [conversation.listings.measure(home, Order("upfront_cost")) for home in conversation.results.homes]
     assert totals and all(total is None or total <= 400_000 for total in totals)
-    assert "to move in" in conversation.turns[-1].reply
+    assert "to move in" in conversation.turns[-1].reply or "初期費用約" in conversation.turns[-1].reply
+
+
+def test_a_budget_beside_low_move_in_costs_is_still_the_rent(play):
+    conversation = play("[[70k|!rent]] with [[little to pay upfront|!upfront_cost=low]]")
+    assert searched(conversation) == {("rent", 70_000, "must"), ("upfront_cost", "low", "must")}
 
 
 def test_a_weekday_in_farewell_does_not_move_the_viewing(play):

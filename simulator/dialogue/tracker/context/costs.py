@@ -1,6 +1,7 @@
 """Sums that are remarks on a cost just quoted, and no budget."""
 
 import math
+import re
 
 from msgspec.structs import replace
 
@@ -10,30 +11,46 @@ from simulator.dialogue.tracker.context.setting import Setting
 from simulator.language.quantities import quantities
 from simulator.listings.database import Order
 from simulator.understanding.moves import Request, Shift, Topic, Want
+from simulator.understanding.tagging import Chunk, Mark
 from simulator.understanding.values import asking
 from simulator.understanding.values.bounds import plain
 from simulator.understanding.values.budgets import is_a_down_payment
+from simulator.understanding.values.evidence import Evidence
 
 _LEAST_SUM = 500
+_NAMED_BEFORE = re.compile(r"初期費用[はがも]?$|(?:up.?front|move.in) costs? (?:of |under |below )?$", re.IGNORECASE)
 
 
 def as_a_limit_on_moving_in(setting: Setting, want: Want) -> Want | None:
     """A sum that they have for moving in, whichever field the model gave it."""
     ledger, said = setting.ledger, want.conditions[0]
-    sums = [found.high for found in quantities(want.span.text) if found.unit == "money" and found.high >= _LEAST_SUM]
+    has_a_budget = any(
+        isinstance(move, Want) and move.conditions[0].field in ("rent", "price") for move in setting.moves
+    )
+    sums = _sums(want.span.text) or ([] if has_a_budget else _sums(_phrase_of(ledger, want)))
+    is_named = bool(_NAMED_BEFORE.search(ledger.utterance[: want.span.start]))
     shown = [ledger.listings.home(home) for home in ledger.before.presented]
     in_hand = [*ledger.before.enquired, *(topic for request in setting.requests for topic in request.topics)]
     if not sums or said.op == "!=":
         return None
-    if said.field == "rent" and any(topic.field == "upfront_cost" for topic in in_hand):
+    if said.field == "rent" and not is_named and any(topic.field == "upfront_cost" for topic in in_hand):
         totals = filter(None, (ledger.listings.measure(home, Order("upfront_cost")) for home in shown))
         is_said_back = any(math.isclose(total, sums[0], rel_tol=0.025) for total in totals)
         if is_said_back or not all(home.rent and sums[0] > 2 * home.rent for home in shown):
             return None
-    elif (said.field, said.value) != ("upfront_cost", "low"):
+    elif (said.field, said.value) != ("upfront_cost", "low") and not (said.field == "rent" and is_named):
         return None
     limit = said.but(field="upfront_cost", op="<=", value=plain(sums[-1]), currency=ledger.listings.market.currency)
     return replace(want, conditions=(limit.but(with_fees=False, group=None),))
+
+
+def _phrase_of(ledger: Ledger, want: Want) -> str:
+    """As far as the punctuation on each side."""
+    return Evidence(Mark("", "explicit", (want.span,)), Chunk("", ledger.utterance), ()).clause
+
+
+def _sums(words: str) -> list[float]:
+    return [found.high for found in quantities(words) if found.unit == "money" and found.high >= _LEAST_SUM]
 
 
 def echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:
