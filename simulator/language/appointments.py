@@ -26,6 +26,9 @@ _NOT_MEANT = re.compile(
     r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
 )
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
+_MONTH_AND_DAY = re.compile(
+    r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
+)
 _CLOCK = re.compile(
     r"(?<![\w/-])(?<!from )(?!\d\d?-(?:1[3-9]|[23]\d))\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
     r"\b(?:(?:after|before|around|about|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
@@ -74,15 +77,19 @@ def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
 
 def means_the_one_after(text: str) -> bool:
     return bool(
-        re.search(r"\bfollowing\b|day after\b(?! \d| work| lunch| tomorrow)|week (?:after|later)|次の|翌週", fold(text))
+        re.search(
+            r"\bfollowing\b|day after\b(?! \d| work| lunch| tomorrow)|week (?:after|later)|その次の|次の週|翌週",
+            fold(text),
+        )
     )
 
 
 def names_only_a_weekday(text: str) -> bool:
     """With no word for which week, it may be a day that is already agreed."""
-    return not re.search(
-        r"\b(?:this|next|coming|tomorrow|earlier|sooner)\b|\d(?:st|nd|rd|th|日|/)|今週|来週|今度|明日|次の", fold(text)
-    )
+    said = _said(text)
+    is_named = any(name in said for name in _WEEKDAYS) or bool(re.search("[月火水木金土日]曜", said))
+    which = r"\b(?:this|next|coming|earlier|sooner|today|tomorrow|week)\b|\d(?:st|nd|rd|th|日|/)|[今来翌]週|今度|次の|[今明]後?日|あした"
+    return is_named and not re.search(which, said) and not _MONTH_AND_DAY.search(said)
 
 
 def names_a_viewing(text: str) -> bool:

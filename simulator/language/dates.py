@@ -10,7 +10,7 @@ _MONTHS = "jan(?:uary)? feb(?:ruary)? mar(?:ch)? apr(?:il)? may june? july? aug(
 _MONTH = rf"\b(?:{'|'.join(_MONTHS)})\b"
 _DAY = r"\b(\d{1,2})(?:st|nd|rd|th)?\b"
 #: 秋葉原 and 春日 are no seasons.
-_NO_NAME = "(?:(?![一-鿿])|(?=[頃先休以前中口場入転引]))"
+_NO_NAME = "(?![葉津田川日目木])"
 _NAMED_DAYS = {
     "christmas|クリスマス": (12, 25),
     "end of (?:the|this) year|年内|年末|今年中": (12, 31),

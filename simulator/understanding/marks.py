@@ -19,7 +19,7 @@ _RIVALS = ({"commute", "station_walk"}, {"rent", "price"}, {"commute", "surround
 _COUNTED = ("building_age", "station_walk", "commute", "floor_plan", "floor_area")
 _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b", re.IGNORECASE)
 _NOT_BEFORE = re.compile(r"(?<!why )(?<!or )(?<!if )\bnot (?:an? |the )?$", re.IGNORECASE)
-_UNWANTED = "は(?:無理|だめ|ダメ|嫌|不可|NG)"
+_UNWANTED = "は(?:無理|だめ|ダメ|嫌|不可|NG)(?!い?(?:では|じゃ)(?:な|あり))"
 _NOT_AFTER, _NOT_WITHIN = re.compile(rf"(?:じゃ|では)なくて?(?![もて])|{_UNWANTED}"), re.compile(f"{_UNWANTED}$")
 _NO_NEED, _IF_THERE_IS = re.compile("[はも](?:いら|要ら|必要な|不要)"), re.compile("(?:が|さえ)あれば")
 _NEAR = re.compile(r"\b(?:near(?:er)?|closer? to|around)\b|の(?:近く|そば|周辺|あたり|辺り)|に近い", re.IGNORECASE)
@@ -41,7 +41,7 @@ def tidied_marks(chunk: Chunk, marks: Sequence[Mark]) -> list[Mark]:
     return kept
 
 
-def with_its_polarity(chunk: Chunk, mark: Mark) -> Mark:
+def with_its_polarity(chunk: Chunk, mark: Mark, among: Sequence[Mark]) -> Mark:
     """The model may mark a thing and stop short of the word beside it that refuses it, or makes it a condition."""
     span = mark.evidence[0]
     if span.speaker != "customer":
@@ -54,8 +54,15 @@ def with_its_polarity(chunk: Chunk, mark: Mark) -> Mark:
     can_be_refused = mark.field == POINTER or (
         mark.mode == "explicit" and mark.field in ("floor_plan", "property_type")
     )
-    is_refused = _NOT_BEFORE.search(before) or _NOT_AFTER.match(after) or _NOT_WITHIN.search(span.text)
+    is_refused = (
+        _NOT_BEFORE.search(before)
+        or _NOT_AFTER.match(after)
+        or (_NOT_WITHIN.search(span.text) and not re.match("い?(?:では|じゃ)", after))
+    )
     is_passed_over = mark.field == "property_type" and after.startswith("より")
+    is_passed_over &= not any(
+        other is not mark and other.value == mark.value for other in among if other.field == mark.field
+    )
     return (
         replace(mark, modifiers=mark.modifiers | {"not"}) if can_be_refused and (is_refused or is_passed_over) else mark
     )

@@ -46,7 +46,7 @@ class RequestReader:
         self._values, self._chunk = values, values.chunk
         viewings = [clause.span for clause in clauses if clause.act == "view"]
         self._marks = [
-            with_its_polarity(values.chunk, mark)
+            with_its_polarity(values.chunk, mark, values.marks)
             for mark in values.marks
             if mark.field != POINTER
             or not is_a_quantity(

@@ -24,6 +24,7 @@ from simulator.understanding.values.stating import is_for_the_staff
 _NEAR_MISS = 0.2
 _AS_WELL = re.compile(r"\b(?:too$|also|as well|(?:is|are) (?:fine|ok)|would do)|でも(?:いい|良い|可|大丈夫|構)")
 _ENOUGH = re.compile(r" (?:is|are|would be) (?:enough|plenty)|で(?:十分|足り)")
+_BUT = re.compile(r"\b(?:but|though)\b|\w{3}, |けど|ですが")
 _ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
 _JOINED = re.compile(r"\b(?:and|with|plus)\b|[,&+/、・とやも]")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
@@ -96,7 +97,9 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
     ]
     # "Three would be lovely, but two is enough" asks for two.
     enough = [m for m in marks if m.field == "floor_plan" and _ENOUGH.match(values.chunk.customer, m.evidence[0].end)]
-    marks = [mark for mark in marks if mark.field != "floor_plan" or mark in enough or not enough]
+    said = values.chunk.customer
+    outdone = [m for m in marks for one in enough if _BUT.search(said, m.evidence[0].end, one.evidence[0].start)]
+    marks = [mark for mark in marks if mark.field != "floor_plan" or mark not in outdone]
     found = [(mark, condition) for mark in marks for condition in values.conditions(mark)]
     found = list(zip((mark for mark, _ in found), with_one_ceiling([c for _, c in found]), strict=True))
     # A bare field says nothing beside the same field with a value, and nor does a default beside a figure.

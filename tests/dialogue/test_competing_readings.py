@@ -1,6 +1,6 @@
 """Where the marks of a turn allow two readings, the agent takes the one that the conversation supports."""
 
-from datetime import date
+from datetime import date, timedelta
 
 import pytest
 
@@ -190,3 +190,29 @@ def test_two_charges_in_one_word_are_both_ruled_out(play):
 def test_a_field_that_is_named_beside_another_is_answered_too(play):
     conversation = play(*LISTED, "{ask: What about [[the age|?building_age]] and security of [[1|@]]?}")
     assert [answer.topic.field for answer in done(conversation, acts.Answer)] == ["building_age", "security"]
+
+
+def test_a_viewing_moves_by_a_whole_week_when_the_date_is_given(play, scripted):
+    conversation = play(*BOOKED)
+    later = date.fromisoformat(conversation.state.viewings[0].date) + timedelta(weeks=1)
+    conversation.say(scripted.teach(f"{{view: make it [[{later:%B} {later.day}|!available_date]]}}"))
+    assert conversation.state.viewings[0].date == later.isoformat()
+
+
+def test_a_courteous_cancellation_cancels(play):
+    assert not play(*BOOKED, "{cancel: do cancel that, if you would be so kind}").state.viewings
+
+
+def test_a_station_in_an_aside_names_no_home(play, scripted):
+    conversation = play(*LISTED, "{details: [[number 2|@]]}")
+    conversation.say(scripted.teach(f"My aunt is in {station(conversation, 1)}. {{view: Book me a viewing.}}"))
+    assert [viewing.home for viewing in conversation.state.viewings] == [conversation.state.presented[1]]
+
+
+def test_where_they_live_now_is_no_workplace(play):
+    conversation = play("[[I work in Ueno|~commute]]", "I live in Chofu and want [[30 minutes at most|!commute]]")
+    assert [(c.place, c.value) for c in conversation.state.conditions] == [("Ueno", 30)]
+
+
+def test_an_amount_to_take_off_is_not_the_new_budget(play):
+    assert searched(play(*LISTED, "[[2万円は安く|<rent]]したい")) == {("rent", 130_000, "must")}

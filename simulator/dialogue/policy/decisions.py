@@ -13,6 +13,7 @@ from simulator.dialogue.policy.targets import ask_or_defer, targets
 from simulator.dialogue.state import State
 from simulator.language.appointments import means_the_one_after, names_only_a_weekday
 from simulator.understanding.moves import PLAIN, Pointer, Request
+from simulator.understanding.values.stating import adds_to_it
 
 _FAINT_REJECTION, _SURE_REJECTION = 0.45, 0.8
 
@@ -77,8 +78,8 @@ def view(draft: Draft, request: Request) -> None:
             if v.date and not (date.fromisoformat(v.date) - date.fromisoformat(request.date)).days % 7
         )
         day = next(agreed, day)
-    if asked_day and request.date and draft.before.question:
-        # The day answers the question too, whichever homes it names.
+    if asked_day and request.date and draft.before.question and adds_to_it(draft.ledger.utterance):
+        # The day is for the homes that it was asked of too.
         homes = tuple(dict.fromkeys([*(home for home in draft.before.question.homes if home in booked), *homes]))
     time = request.time or next((v.time for v in earlier if v.home in homes or v.home not in booked), "")
     remote = (

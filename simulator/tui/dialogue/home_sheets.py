@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from textual.content import Content
 
-from simulator.dialogue.listing_facts import order_for
+from simulator.dialogue.listing_facts import order_for, size_of
 from simulator.dialogue.wording.proposals import quotable
 from simulator.domain.fields import fields
 from simulator.language import formats
@@ -85,7 +85,7 @@ def _figures(homes: Sequence[Home], scene: Scene) -> Iterator[tuple[Content, lis
     }
     for field, describe in describers.items():
         texts, order = [describe(home) for home in homes], order_for(scene.listings, scene.state, Topic(field, ""))
-        sizes = [scene.listings.measure(home, order) if order else None for home in homes]
+        sizes = [size_of(scene.listings, home, order) if order else None for home in homes]
         known = sorted((size for size in sizes if size is not None), reverse=bool(order and order.descending))
         best = known[0] if len(known) > 1 and known[0] != known[1] and field != "room_placement" else None
         cells = [

@@ -91,7 +91,10 @@ class BudgetReader:
 
 def is_set_aside_for_rent(text: str) -> bool:
     """Part of an income that is kept for the rent is a budget, and not the income."""
-    return bool(re.search(r"\d.*\b(?:for|on|towards) (?:the )?rent\b|家賃に(?:は|回|使|充)", text, re.IGNORECASE))
+    is_a_share = re.search(r"%|percent|third|quarter|half|割|分の", text, re.IGNORECASE)
+    return not is_a_share and bool(
+        re.search(r"\d.*\b(?:for|on|towards) (?:the )?rent\b|家賃に\D*\d+万", text, re.IGNORECASE)
+    )
 
 
 def is_a_down_payment(text: str) -> bool:

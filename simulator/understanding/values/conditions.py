@@ -37,6 +37,8 @@ _NEW_STANDARD_SINCE = 1982
 #: In degrees: about a kilometre and a half.
 _NEIGHBOURS = 0.015
 _AND = re.compile(r"\b(?:and|or|while|she|he|wife|husband|partner)\b|[とや、&/]")
+_LIVES_THERE = re.compile(r"\b(?:liv|from|mov|stay|leav)|住|実家|から")
+_FROM_THERE = re.compile("そこ(?:から|まで)")
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
@@ -137,7 +139,9 @@ class ValueReader:
     def _unmarked_places(self, mark: Mark) -> list[str]:
         """Those that its sentence names before it, and that the model made nothing of."""
         before = self.chunk.span("customer", sentence_of(self.chunk, mark.evidence[0]).start, mark.evidence[0].start)
-        return self.places_in(before.without([span for other in self.marks for span in other.evidence]))
+        words = before.without([span for other in self.marks for span in other.evidence])
+        is_their_home = _LIVES_THERE.search(fold(words)) and not _FROM_THERE.search(fold(words))
+        return [] if is_their_home else self.places_in(words)
 
     def _are_neighbours(self, *names: str) -> bool:
         """Then they are two names for one workplace, as a university and its campus are."""
@@ -151,12 +155,20 @@ class ValueReader:
     def _structure(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         """Which earthquake standard a building was built to follows from its age."""
         yield from self._named(evidence, bare)
-        if not bare.implicit and self.market.in_japan and _OLD_STANDARD.search(fold(evidence.words)):
+        if (
+            evidence.mark.value == "earthquake_resistant"
+            and not bare.implicit
+            and self.market.in_japan
+            and _OLD_STANDARD.search(fold(evidence.words))
+        ):
             yield bare.but(field="building_age", op="<=", value=self.today.year - _NEW_STANDARD_SINCE)
 
     def _internet(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         """To want the internet is not to want it free."""
-        is_free = re.search(r"free|inclu|with the rent|comes? with|無料|込|こみ|付|つき|タダ|ただ", evidence.clause)
+        is_plain = re.search(r"\b(?:good|fast|decent|need|must)\b|必須|欲し|ほしい|速|使え", evidence.clause)
+        is_free = not is_plain or re.search(
+            r"free|inclu|pay|provid|comes? with|無料|込|付|タダ|フリー|かから|放題", evidence.clause
+        )
         for found in self._named(evidence, bare):
             yield found.but(value="fibre") if found.value == "included" and not (is_free or bare.implicit) else found
 
@@ -242,7 +254,10 @@ class ValueReader:
 
     def _bathroom(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         value = evidence.mark.value
-        if not (value or bare.implicit) and re.search(r"\b(?:own|private)\b|専用|自分の", fold(evidence.words)):
+        would_share = any(mark.value == "share_house" and "not" not in mark.modifiers for mark in self.marks)
+        if not (value or bare.implicit or would_share) and re.search(
+            r"\b(?:own|private)\b|専用|自分の", fold(evidence.words)
+        ):
             yield bare.but(field="property_type", op="!=", value="share_house")
             return
         counts = [count for count in evidence.quantities("bathrooms") if count.high < 10 and (count.unit or not value)]

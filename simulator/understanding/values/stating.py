@@ -16,7 +16,7 @@ def insists(text: str) -> bool:
 
 def is_for_the_staff(text: str) -> bool:
     """How to be reached, or a proviso on a viewing."""
-    english = r"\blet (?:me|us) know|\b(?:call|phone|text|e-?mail|contact) (?:me|us)\b|\b(?:subject to|provided that|on condition|as long as (?:they|you))\b"
+    english = r"\blet (?:me|us) know (?:about|before|by|what|when)|\b(?:call|phone|text|e-?mail|contact) (?:me|us)(?=\W*$| (?:on|at|by|in|after|before|rather|instead|first|when|if|about)\b)|\b(?:subject to|provided that|on condition|as long as (?:they|you))\b"
     return bool(re.search(rf"{english}|(?:連絡|電話|メール).*(?:ください|下さい|お願い|ほしい)|伝えて", fold(text)))
 
 
@@ -24,29 +24,48 @@ def is_only_a_preference(text: str) -> bool:
     english = (
         r"\b(?:if possible|ideally|preferably|nice to have|(?:not|n't) (?:essential|a must|vital|a deal.?breaker))"
     )
-    return bool(re.search(rf"{english}|できれば|出来れば|可能なら|なるべく|必須(?:では|じゃ)(?:な|ありま)", fold(text)))
+    return bool(re.search(rf"{english}|できれば|出来れば|可能なら|必須(?:では|じゃ)(?:な|ありま)", fold(text)))
 
 
 def sets_a_proviso(text: str) -> bool:
+    """As against a courtesy, such as "if you don't mind"."""
+    english = r"\b(?:if|unless) (?:they|there|the|no|not|it(?:'s| is) (?!ok|possible|not too|alright|all right|no t)|it (?:has|does|turns))"
+    return bool(re.search(rf"{english}|(?<!可能)なら(?!な)|(?:でし|だっ|なかっ)たら|場合", fold(text)))
+
+
+def has_a_reservation(text: str) -> bool:
+    return bool(re.search(r"\b(?:but|though)\b|[いな](?:です)?けど\W*$", fold(text)))
+
+
+def calls_it_too_much(text: str) -> bool:
+    """As "15 minutes is too far" does, where "15 minutes too far" gives the excess."""
     return bool(
         re.search(
-            r"\b(?:if|unless)\b(?! (?:possible|you (?:can|could|would)|that's))|なら(?!な)|(?:し|だっ|かっ)たら|場合",
+            r"(?:\bis|\bare|'s) (?:\w+ ){0,2}too\b|\d\w*(?:は|だと|じゃ)\w*(?:すぎ|過ぎ|高い|遠い|狭い|古い|厳し|きつ)",
             fold(text),
         )
     )
 
 
-def has_a_reservation(text: str) -> bool:
-    return bool(re.search(r"\b(?:but|though)\b|(?:けど|ですが)\W*$", fold(text)))
-
-
-def calls_it_too_much(text: str) -> bool:
-    """As "15 minutes is too far" does, where "15 minutes too far" gives the excess."""
-    return bool(re.search(r"(?:\bis|\bare|'s) (?:\w+ ){0,2}too\b|\d\w*(?:は|だと|じゃ)", fold(text)))
-
-
 def names_an_application(text: str) -> bool:
     return bool(re.search(r"\bappl[yi]|\bsign\b|put (?:me|us) down|申し?込|契約", fold(text)))
+
+
+def adds_to_it(text: str) -> bool:
+    return bool(
+        re.search(
+            r"\b(?:and|also|too|as well|same day|with)\b|番も|の(?:方|ほう|物件|部屋)も|同じ日|一緒に|あわせて",
+            fold(text),
+        )
+    )
+
+
+def only_counts_heads(text: str) -> bool:
+    return bool(
+        re.fullmatch(
+            r"(?:(?:it's|just|only|the|there(?:'s| are)) )*\w+ of us|\w人(?:だけ|きり)?(?:です|なので)?", fold(text)
+        )
+    )
 
 
 def names_both(text: str) -> bool:
@@ -54,8 +73,8 @@ def names_both(text: str) -> bool:
 
 
 def agrees_to_the_commute(text: str) -> bool:
-    english = r"\b(?:commute|journey|\d+ min\w*)(?: is|'s| sounds| seems) (?:fine|ok|good|right)"
-    return bool(re.search(rf"{english}|通[勤学](?:時間)?[はも](?:それで|ok|大丈夫)", fold(text)))
+    english = r"(?<!any )\b(?:commute|journey|\d+ min\w*)(?: is|'s| sounds| seems) (?:fine|ok|good|right)"
+    return bool(re.search(rf"{english}|通[勤学](?:時間)?[はも](?:それで|ok)", fold(text)))
 
 
 def agrees_to_the_rest(text: str) -> bool:

@@ -10,7 +10,7 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.tracker.context.setting import Setting
 from simulator.language.quantities import quantities
 from simulator.listings.database import Order
-from simulator.understanding.moves import Request, Shift, Topic, Want
+from simulator.understanding.moves import Request, Shift, Tell, Topic, Want
 from simulator.understanding.tagging import Chunk, Mark
 from simulator.understanding.values import asking
 from simulator.understanding.values.bounds import plain
@@ -18,20 +18,24 @@ from simulator.understanding.values.budgets import is_a_down_payment
 from simulator.understanding.values.evidence import Evidence
 
 _LEAST_SUM = 500
+_RAISES_THE_RENT = re.compile(r"\b(?:raise|increase)\b|a month|per month|上げ", re.IGNORECASE)
+_BY_SO_MUCH = re.compile(r"\bby \d|\d\w* (?:less|lower|cheaper)\b|あと\d|\d+万円?(?:下げ|安く)")
 _NAMED_BEFORE = re.compile(r"初期費用[はがも]?$|(?:up.?front|move.in) costs? (?:of |under |below )?$", re.IGNORECASE)
 
 
 def as_a_limit_on_moving_in(setting: Setting, want: Want) -> Want | None:
     """A sum that they have for moving in, whichever field the model gave it."""
     ledger, said = setting.ledger, want.conditions[0]
-    has_a_budget = any(
-        isinstance(move, Want) and move.conditions[0].field in ("rent", "price") for move in setting.moves
-    )
-    sums = _sums(want.span.text) or ([] if has_a_budget else _sums(_phrase_of(ledger, want)))
+    phrase, currency = _phrase_of(ledger, want), ledger.listings.market.currency
+    others = [move for move in setting.moves if move is not want and isinstance(move, Want | Tell | Shift)]
+    # A sum that is a budget or an income is spoken for, unless the move-in costs are named just before it.
+    taken = [m.span for m in others if not _NAMED_BEFORE.search(ledger.utterance[: m.span.start])]
+    sums = _sums(want.span.without(taken), currency) or ([] if others else _sums(phrase, currency))
     is_named = bool(_NAMED_BEFORE.search(ledger.utterance[: want.span.start]))
     shown = [ledger.listings.home(home) for home in ledger.before.presented]
     in_hand = [*ledger.before.enquired, *(topic for request in setting.requests for topic in request.topics)]
-    if not sums or said.op == "!=":
+    is_of_the_rent = said.field == "rent" and not is_named and asking.names_the_rent(phrase)
+    if not sums or said.op == "!=" or is_of_the_rent or _BY_SO_MUCH.search(phrase):
         return None
     if said.field == "rent" and not is_named and any(topic.field == "upfront_cost" for topic in in_hand):
         totals = filter(None, (ledger.listings.measure(home, Order("upfront_cost")) for home in shown))
@@ -49,8 +53,9 @@ def _phrase_of(ledger: Ledger, want: Want) -> str:
     return Evidence(Mark("", "explicit", (want.span,)), Chunk("", ledger.utterance), ()).clause
 
 
-def _sums(words: str) -> list[float]:
-    return [found.high for found in quantities(words) if found.unit == "money" and found.high >= _LEAST_SUM]
+def _sums(words: str, currency: str) -> list[float]:
+    sums = (found for found in quantities(words) if found.unit == "money" and found.currency in (None, currency))
+    return [found.high for found in sums if found.high >= _LEAST_SUM]
 
 
 def echoes_a_cost(ledger: Ledger, said: Condition, is_about_homes: bool) -> bool:
@@ -68,7 +73,9 @@ def is_a_move_in_cost(ledger: Ledger, amount: float | None) -> bool:
     """A sum far above the rent, just after move-in costs were quoted, is a remark on those."""
     rents = [rent for home in ledger.state.focus if (rent := ledger.listings.home(home).rent)]
     was_quoted = any(topic.field == "upfront_cost" for topic in ledger.state.enquired)
-    return was_quoted and bool(rents) and (amount or 0) > 2 * max(rents)
+    return (
+        was_quoted and bool(rents) and not _RAISES_THE_RENT.search(ledger.utterance) and (amount or 0) > 2 * max(rents)
+    )
 
 
 def speaks_of_move_in_costs(ledger: Ledger) -> bool:
@@ -84,7 +91,8 @@ def wants_less_to_pay(ledger: Ledger, move: Shift | Want) -> bool:
         is_of_the_quote = move.field == "rent" and not move.amount and speaks_of_move_in_costs(ledger)
         return move.direction < 0 and (move.field == "upfront_cost" or is_of_the_quote)
     said = move.conditions[0]
-    return (said.field, said.value) == ("upfront_cost", "low") and ledger.state.entry(said) is not None
+    is_held = any(c.field == said.field and (c.value == "low" or c.currency) for c in ledger.state.conditions)
+    return (said.field, said.value) == ("upfront_cost", "low") and (is_held or ledger.state.entry(said) is not None)
 
 
 def as_a_loan(ledger: Ledger, want: Want) -> Request | None:

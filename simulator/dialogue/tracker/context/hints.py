@@ -8,6 +8,7 @@ from simulator.dialogue.draft import Ledger
 from simulator.dialogue.pointing import is_called
 from simulator.dialogue.tracker.context.setting import Setting
 from simulator.understanding.moves import Pointer, Request, Tell
+from simulator.understanding.values.stating import only_counts_heads
 
 
 def weigh(setting: Setting, tell: Tell) -> Iterator[Tell]:
@@ -33,7 +34,9 @@ def _is_asked_about(tell: Tell, requests: Sequence[Request]) -> bool:
 
 def _is_the_same_count(ledger: Ledger, tell: Tell) -> bool:
     counts = {fact.people for fact in ledger.before.facts_of("household")}
-    return tell.fact.kind == "household" and tell.fact.people in counts - {None, 1}
+    return (
+        tell.fact.kind == "household" and tell.fact.people in counts - {None, 1} and only_counts_heads(tell.span.text)
+    )
 
 
 def _is_no_new_workplace(ledger: Ledger, place: str) -> bool:

@@ -19,7 +19,12 @@ from simulator.understanding.values.references import only_follows_on
 #: Letters that may stand beside a name that only points: "not", の方.
 _BESIDE_A_NAME = 4
 _HIGHEST_FLOOR = 200
-_REFUSAL = re.compile(r"\b(?:no|not|forget|too|out)\b|n't|な[いしく]|やめ|すぎ|微妙", re.IGNORECASE)
+#: All that may stand beside the names, in a sentence that settles on them.
+_SETTLING_ON = re.compile(
+    r"\b(?:ok(?:ay)?|so|then|or|and|it is|the|one|please|let's say)\b"
+    r"|(?:それ)?では|じゃあ?|ほな|の(?:方|ほう|物件|部屋)|を中心に考えます|にします|お願いします|[でとかね]|\W",
+    re.IGNORECASE,
+)
 
 
 def homes_named(ledger: Ledger, span: Span) -> tuple[Pointer, ...]:
@@ -34,8 +39,10 @@ def names_passed_over(ledger: Ledger, moves: Sequence[Move]) -> Iterator[Point]:
     for start, end in sentence_spans(ledger.utterance) if unnamed and ledger.before.presented else ():
         sentence = Chunk("", ledger.utterance).span("customer", start, end)
         is_read = any(m.span.start < end - 1 and start < m.span.end for m in moves if not isinstance(m, Reply))
-        if not is_read and end <= unnamed[-1].span.start + 1 and not _REFUSAL.search(sentence.text):
-            yield from (Point(named, span=sentence) for named in [homes_named(ledger, sentence)] if named)
+        named = () if is_read or end > unnamed[-1].span.start + 1 else homes_named(ledger, sentence)
+        rest = re.sub("|".join(re.escape(pointer.surface) for pointer in named), "", sentence.text)
+        if named and not _SETTLING_ON.sub("", rest):
+            yield Point(named, span=sentence)
 
 
 def as_a_name(ledger: Ledger, want: Want) -> Pointer | None:

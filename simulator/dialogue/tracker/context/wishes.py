@@ -115,7 +115,12 @@ def _only_asks_for_cheap(ledger: Ledger, want: Want) -> bool:
 
 
 def _asks_for_a_discount(sentence: Span) -> bool:
-    return is_question(sentence.text) and "negotiation" in find_subjects(sentence.text)
+    words = sentence.text
+    return (
+        is_question(words)
+        and "negotiation" in find_subjects(words)
+        and not re.search(r"(?i)\b(?:some|any)thing\b", words)
+    )
 
 
 def _is_only_if_downstairs(ledger: Ledger, drop: Drop, moves: Sequence[Move]) -> bool:
