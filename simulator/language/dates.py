@@ -46,6 +46,7 @@ _PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid
 def read_date(text: str, today: date) -> date | None:
     """The next date that the text can mean."""
     text = kanji_as_digits(normalise(text), "月日週かヶケカヵ年")
+    text = re.sub("(?<=[月火水木金土日])よう", "曜", text)
     text = re.sub(r"(?<=\d)(?:がつ|にち)|らい(?:しゅう|げつ)", lambda kana: _KANA[kana[0]], text)
     text = re.sub(
         rf"(?<=the )({'|'.join(_ORDINALS)})(?! week| half)", lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text

@@ -13,7 +13,7 @@ _UNMARKED_QUESTION = re.compile(
     re.IGNORECASE,
 )
 _WISH = re.compile(
-    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not|must have)\b(?! to (?:think|ask|check|talk|know|see|move|leave)\b)|\bneeds? to be\b|\w, if possible|\w if possible"
+    r"\b(?:i|we)(?:'d| would)? (?:really )?(?:need|want|rather not(?= \w)|must have)\b(?! to (?:think|ask|check|talk|know|see|move|leave)\b)|\bneeds? to be\b|\w, if possible|\w if possible"
     r"|(?:ところ|所|物件|部屋|の)が(?:いい|良い|希望)|(?:持ち込み|置き|住み)たい|たら(?:ありがた|助か|うれし|嬉し)|やすいと(?:いい|ええ|助か|うれし|嬉し)",
     re.IGNORECASE,
 )

@@ -21,9 +21,10 @@ _BREAK = re.compile(r"[,.;!?、。！？とやか]|\b(?:and|or|but|not|with)\b",
 _NOT_BEFORE = re.compile(r"(?<!why )(?<!or )(?<!if )\bnot (?:an? |the )?$", re.IGNORECASE)
 _UNWANTED = "は(?:無理|だめ|ダメ|嫌|不可|NG)(?!い?(?:では|じゃ)(?:な|あり))"
 _NOT_AFTER, _NOT_WITHIN = re.compile(rf"(?:じゃ|では)なくて?(?![もて])|{_UNWANTED}"), re.compile(f"{_UNWANTED}$")
+_AVERSE = re.compile(r"(?:\bnot|n't) (?:so |too |that )?(?:keen|sure|happy|wild)(?: \w+){0,2} $", re.IGNORECASE)
 _NO_NEED, _IF_THERE_IS = re.compile("[はも](?:いら|要ら|必要な|不要)"), re.compile("(?:が|さえ)あれば")
 _NEAR = re.compile(r"\b(?:near(?:er)?|closer? to|around)\b|の(?:近く|そば|周辺|あたり|辺り)|に近い", re.IGNORECASE)
-_WITHIN_REACH = re.compile(r"\beasy (?:access|to get) to\b|(?:出|行き|通い)やす", re.IGNORECASE)
+WITHIN_REACH = re.compile(r"\beasy (?:access|to get) to\b|(?:出|行き|通い)やす", re.IGNORECASE)
 _LONGEST_GAP = 12
 _UNSURE, _SURE = 0.75, 0.85
 
@@ -51,6 +52,8 @@ def with_its_polarity(chunk: Chunk, mark: Mark, among: Sequence[Mark]) -> Mark:
         return replace(mark, mode="explicit")
     if mark.mode == "explicit" and mark.field in ("floor_plan", "floor_area") and _NO_NEED.match(after):
         return replace(mark, mode="released")
+    if (mark.mode, mark.value, mark.modifiers) == ("explicit", "ground_floor", frozenset()) and _AVERSE.search(before):
+        return replace(mark, value="above_ground_floor")
     can_be_refused = mark.field == POINTER or (
         mark.mode == "explicit" and mark.field in ("floor_plan", "property_type")
     )
@@ -104,7 +107,7 @@ def lone_place(chunk: Chunk, places: Gazetteer) -> tuple[Mark, ...]:
 def unread_places(chunk: Chunk, marks: Sequence[Mark], clauses: Sequence[Clause], places: Gazetteer) -> Iterator[Mark]:
     """Known places in a sentence that wishes to be near them, and of which the model made nothing."""
     for sentence in unread_sentences(chunk, marks, clauses):
-        field = "area" if _NEAR.search(sentence.text) else "commute" if _WITHIN_REACH.search(sentence.text) else None
+        field = "area" if _NEAR.search(sentence.text) else "commute" if WITHIN_REACH.search(sentence.text) else None
         if field and (states_a_wish(sentence.text) or asks_whether_any(sentence.text)):
             for found in places.mentioned(sentence.text, KINDS_OF_FIELD[field], typos=False):
                 words = chunk.span("customer", sentence.start + found.start, sentence.start + found.end)

@@ -167,7 +167,9 @@ class RequestReader:
         # A month that is named beside the day is more likely when they move.
         day = min(filter(None, days), key=lambda day: day - self._values.today > SOON, default=None)
         remote = any(mark.value == "online_viewing" for mark in self._marks) or is_remote(request.span.text)
-        time = read_time(rest, has_day=day is not None)
+        # The hour is most likely the one said with the day.
+        with_the_day = self._chunk.customer[dates[-1].start : sentence_of(self._chunk, dates[-1]).end] if dates else ""
+        time = read_time(with_the_day, has_day=day is not None) or read_time(rest, has_day=day is not None)
         return replace(request, date=day.isoformat() if day else None, time=time, remote=remote)
 
     def _questions(self, clause: Clause) -> Iterator[Request | Point]:

@@ -14,7 +14,7 @@ from simulator.language.quantities import layouts, quantities
 from simulator.language.sentences import is_question, sentence_spans, states_a_wish
 from simulator.language.text import fold
 from simulator.understanding.clauses import inside, sentence_of
-from simulator.understanding.marks import is_only_an_echo, tidied_marks, unread_sentences
+from simulator.understanding.marks import WITHIN_REACH, is_only_an_echo, tidied_marks, unread_sentences
 from simulator.understanding.moves import Drop, Locate, Move, Request, Tell, Unsearchable, Want, Withdraw
 from simulator.understanding.tagging import OTHER, UNSCORED, Chunk, Clause, Mark, Tagging
 from simulator.understanding.values.budgets import is_set_aside_for_rent, with_one_ceiling
@@ -22,7 +22,9 @@ from simulator.understanding.values.conditions import ValueReader
 from simulator.understanding.values.stating import is_for_the_staff
 
 _NEAR_MISS = 0.2
-_AS_WELL = re.compile(r"\b(?:too$|also|as well|(?:is|are) (?:fine|ok)|would do)|でも(?:いい|良い|可|大丈夫|構)")
+_AS_WELL = re.compile(
+    r"\b(?:too$|also|as well|(?:is|are) (?:fine|ok)|would do)|でも(?:いい|良い|可|大丈夫|構)|(?:k|ルーム)で?も(?!いら|要ら|う)"
+)
 _ENOUGH = re.compile(r" (?:is|are|would be) (?:enough|plenty)|で(?:十分|足り)")
 _BUT = re.compile(r"\b(?:but|though)\b|\w{3}, |けど|ですが")
 _ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
@@ -161,6 +163,8 @@ def _as_meant(mark: Mark) -> Mark:
     if mark.field == "tenure" or ("or" in mark.modifiers and mark.field == "room_placement"):
         # Neither renting nor one of two ways to avoid the stairs is a mere extra.
         return replace(mark, modifiers=mark.modifiers - {"nice"})
+    if (mark.field, mark.mode) == ("distance_to_place", "explicit") and WITHIN_REACH.search(mark.evidence[0].text):
+        return replace(mark, field="commute", modifiers=frozenset({"nice"}))
     if _wants_one_more_room(mark):
         return replace(mark, mode="implicit")
     if (mark.field, mark.mode) == ("rent", "implicit") and is_set_aside_for_rent(mark.evidence[0].text):

@@ -216,3 +216,24 @@ def test_where_they_live_now_is_no_workplace(play):
 
 def test_an_amount_to_take_off_is_not_the_new_budget(play):
     assert searched(play(*LISTED, "[[2万円は安く|<rent]]したい")) == {("rent", 130_000, "must")}
+
+
+def test_kilometres_from_a_place_are_no_walk_to_a_station(play):
+    assert searched(play("within [[4 km|!station_walk]] of Ueno")) == {("distance_to_place", "Ueno", "must")}
+
+
+def test_the_years_of_a_loan_count_wherever_they_are_said(play):
+    turn = "{ask: What would [[1|@]] [[cost monthly|?mortgage]], with 5 million down over 20 years?}"
+    turns = ("[[up to 60 million|!price]]", "{show: show me}", turn)
+    assert "over 20 years" in play(*turns).turns[-1].reply
+    assert "¥5 million down and a loan over 15 years" in play(*turns, "Make that 15 years.").turns[-1].reply
+
+
+def test_the_hour_of_a_viewing_is_the_one_said_with_its_day(play):
+    turn = "{view: I finish at 7pm most days, so could I see [[1|@]] [[on Sunday|!available_date]] morning?}"
+    assert play(*LISTED, turn).state.viewings[0].time == "morning"
+
+
+def test_a_pet_is_asked_about_again_when_they_move_on(play):
+    conversation = play("[[I have a cat|~rental_conditions=pets]]", "[[under 100k|!rent]]")
+    assert [condition.value for condition in conversation.state.question.conditions] == ["pets"]

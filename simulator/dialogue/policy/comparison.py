@@ -12,6 +12,7 @@ from simulator.dialogue.policy import advice, enquiries
 from simulator.listings.database import Order
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Request, Topic
+from simulator.understanding.tagging import OTHER
 from simulator.understanding.values.asking import asks_only_for_drawbacks, sets_against_another
 
 _WEIGHED = ("commute", "rent", "floor_area", "station_walk", "building_age")
@@ -25,6 +26,8 @@ def compare(draft: Draft, request: Request) -> None:
     draft.record(Discussed(homes, request.topics))
     if not request.topics:
         advice.explain(draft, request, or_check=False)
+        draft.do(Compare(homes))
+    elif all(topic.field == OTHER for topic in request.topics):
         draft.do(Compare(homes))
     for topic in request.topics:
         order = order_for(draft.listings, draft.state, topic, reverse=request.reversed and len(request.topics) == 1)

@@ -47,14 +47,19 @@ def describe(draft: Draft, request: Request) -> None:
 
 def answer(draft: Draft, request: Request) -> None:
     _open_by_reference(draft, request)
-    about_money = any(topic.field in ("upfront_cost", "mortgage") for topic in draft.state.enquired)
+    about_money = tuple(topic for topic in draft.state.enquired if topic.field in ("upfront_cost", "mortgage"))
     is_a_share = asks_for_a_share(request.span.text) is not None and all(t.field == OTHER for t in request.topics)
     if is_a_share:
         costs = [topic for topic in draft.state.enquired if topic.field in ("upfront_cost", "fee")]
         request = replace(request, topics=tuple(costs) or (Topic("fee", request.span.text),))
-    elif about_money and request.pointers and all(asks_only_how_much(topic.words) for topic in request.topics):
+    elif (
+        about_money
+        and request.pointers
+        and request.topics
+        and all(asks_only_how_much(topic.words) for topic in request.topics)
+    ):
         # It is the last question again, of another home.
-        request = replace(request, topics=())
+        request = replace(request, topics=about_money)
     places = [pointer.place for pointer in request.pointers if pointer.place]
     if places and not pointing.meant(draft.ledger, request.pointers):
         # It is the place itself that they ask about.

@@ -1,5 +1,6 @@
 """What a question's topic comes to, given its words, the homes and what was last asked."""
 
+import re
 from collections.abc import Sequence
 from datetime import date, timedelta
 
@@ -32,6 +33,9 @@ def as_meant(draft: Draft, homes: Sequence[int], topics: Sequence[Topic], questi
         journeys = [replace(topic, detail=False) for topic in topics if topic.field == "commute"]
         others = [topic for topic in topics if topic.field not in ("parking", "commute", "station_walk")]
         topics = [*(journeys or [Topic("commute", question)]), *others]
+    if re.search(r"(?i)\bgas\b|ガス(?:コンロ|火|です)", question):
+        # Listings name only an induction hob.
+        topics = [replace(t, value="induction", detail=False) if t.field == "kitchen" else t for t in topics]
     # A heading beside one of its values asks nothing more.
     topics = [
         t

@@ -13,6 +13,7 @@ from simulator.dialogue.state import State
 from simulator.dialogue.tracker.context.costs import speaks_of_move_in_costs
 from simulator.dialogue.tracker.replacement import WHERE, covers
 from simulator.understanding.moves import Request, Topic
+from simulator.understanding.values.asking import asks_for_drawbacks
 
 _COSTS = ("rent", "price", "fee")
 
@@ -26,7 +27,8 @@ def why(draft: Draft, request: Request) -> None:
     homes = pointing.meant(draft.ledger, request.pointers) or (
         state.focus if not proposed and (about_cost or not named) else ()
     )
-    if homes and (about_cost or not request.topics) and speaks_of_move_in_costs(draft.ledger):
+    is_bare = not request.topics and not asks_for_drawbacks(request.span.text)
+    if homes and (about_cost or is_bare) and speaks_of_move_in_costs(draft.ledger):
         draft.record(Discussed(homes))
         enquiries.tell(draft, homes, [Topic("upfront_cost", request.span.text)], request.span.text)
     elif homes and about_cost:

@@ -33,7 +33,7 @@ from simulator.understanding.moves import (
     Withdraw,
 )
 from simulator.understanding.tagging import NUMBER, UNSCORED, Chunk
-from simulator.understanding.values.asking import with_terms
+from simulator.understanding.values.asking import asks_to_see_those, with_terms
 from simulator.understanding.values.budgets import is_a_down_payment
 from simulator.understanding.values.stating import agrees_to_the_commute, agrees_to_the_rest
 
@@ -41,7 +41,7 @@ _LARGEST_COUNT = 12
 _LIKELY_REPLY, _CLEAR_REPLY, _CERTAIN_REPLY = 0.55, 0.7, 0.97
 _LONG_WALK = 20
 #: Acts that leave a mark, each with the score under which it is more often a misreading.
-_NEEDS_SOME_CERTAINTY = {"like": 0.45, "keep": 0.55, "think": 0.55, "complaint": 0.45, "view": 0.4}
+_NEEDS_SOME_CERTAINTY = {"like": 0.45, "keep": 0.55, "think": 0.55, "complaint": 0.45, "view": 0.45}
 _SURE_PLACE = 0.85
 #: After a proposal, these refuse or accept it rather than do what they otherwise would.
 _ECHOES_OF_AN_ANSWER = ("undo", "choose", "like", "reject", "cancel", "more", "details")
@@ -59,6 +59,11 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         move for move in moves if not (isinstance(move, Figure) and move.unmarked) or _is_awaited(state, move, moves)
     ]
     moves = [found for move in moves for found in (_what_is_left(move) if _is_stray(ledger, move, moves) else [move])]
+    if state.question and state.question.kind == "change" and asks_to_see_those(ledger.utterance):
+        return [
+            Reply(True, span=Chunk("", ledger.utterance).whole),
+            Request("show", span=Chunk("", ledger.utterance).whole),
+        ]
     moves = [move for move in moves if not isinstance(move, Reply) or _is_clear(move, moves, state)]
     if state.question and any(isinstance(move, Reply) for move in moves):
         moves = [move for move in moves if not _only_answers(move, state)]
@@ -75,12 +80,23 @@ def bound(ledger: Ledger, said: Sequence[Move]) -> list[Move]:
         moves = [move for move in moves if not (isinstance(move, Drop | Withdraw) and move.field == "commute")]
     agrees = any(isinstance(move, Reply) and move.yes for move in moves)
     moves = [found for move in with_days_bound(ledger, moves) for found in _bind(state, move, agrees=agrees)]
-    if not moves and is_a_down_payment(ledger.utterance) and any(t.field == "mortgage" for t in state.enquired):
-        loan = with_terms(Topic("mortgage", ledger.utterance), "", ledger.utterance)
-        moves.append(Request("ask", topics=(loan,), span=Chunk("", ledger.utterance).whole, score=0))
+    moves += _new_terms(ledger, moves)
     if not moves and not (state.question and state.question.kind in ("topic", "proposal")):
         moves += _matter_raised(ledger.utterance)
     return in_context(ledger, moves)
+
+
+def _new_terms(ledger: Ledger, moves: Sequence[Move]) -> list[Request]:
+    """While a loan is being worked out, a down payment or a number of years asks for the sum to be done again."""
+    words = ledger.utterance
+    if not any(topic.field == "mortgage" for topic in ledger.state.enquired) or any(
+        isinstance(m, Request | Want | Shift) for m in moves
+    ):
+        return []
+    loan = with_terms(Topic("mortgage", words), words, words)
+    is_given = is_a_down_payment(words) or (loan.years and ledger.before.has_just_discussed)
+    loan = loan if is_a_down_payment(words) else replace(loan, down=0)
+    return [Request("ask", topics=(loan,), span=Chunk("", words).whole, score=0)] if is_given else []
 
 
 def _is_stray(ledger: Ledger, move: Move, moves: Sequence[Move]) -> bool:

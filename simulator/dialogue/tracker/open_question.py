@@ -82,7 +82,7 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
             said = named.conditions[0]
             # A figure that they have said themselves is theirs, whatever becomes of the fact.
             (stated if isinstance(said.value, int) else accepted).append(
-                replace(entry, condition=item.but(strength=said.strength))
+                replace(entry, condition=item if item.value == "pets" else item.but(strength=said.strength))
             )
         elif any(_would_do_as_well(move, item) for move in moves) or (
             (picked.get(item) or (item.field == "commute" and agrees_to_the_commute(ledger.utterance)))
@@ -124,7 +124,8 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         pass
     elif any(isinstance(move, Want | Tell | Drop | Shift | Locate | Point) for move in moves):
         # They have moved on. Asking again would nag, so what is left ranks homes without narrowing them.
-        ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
+        # A pet is asked about again, as no home that bans it could do.
+        ledger.record(*(replace(entry, set_aside=True) for entry in unspoken if entry.condition.value != "pets"))
     conditions.hold(ledger, accepted, "confirmed")
     conditions.hold(ledger, stated, "stated")
     if not accepted and len(ledger.state.having("rejected")) > len(ledger.before.having("rejected")):
@@ -138,12 +139,15 @@ def _has_a_place(entries: Sequence[Noted]) -> bool:
 
 def _would_do_as_well(move: Move, item: Condition) -> bool:
     """ "A studio is fine" does not rule one bedroom out."""
-    is_a_size = isinstance(move, Want) and move.also and move.conditions[0].field == item.field == "floor_plan"
-    return is_a_size and isinstance(move, Want) and all(c.op == "=" and c.value == 0 for c in move.conditions)
+    if not (isinstance(move, Want) and move.also and move.conditions[0].field == item.field == "floor_plan"):
+        return False
+    return all(c.op == "=" and float(str(c.value or 0)) < float(str(item.value or 0)) for c in move.conditions)
 
 
 def _refuses(move: Move, item: Condition) -> bool:
-    return isinstance(move, Drop | Withdraw) and covers(move.field, move.value, item)
+    return isinstance(move, Drop | Withdraw) and covers(
+        move.field, None if move.field == "room_placement" else move.value, item
+    )
 
 
 def _overrules(move: Move, item: Condition) -> bool:

@@ -25,7 +25,8 @@ def with_terms(loan: Topic, question: str, turn: str = "") -> Topic:
     saved = " ".join(part for part in re.split(r"[。、]|[.,?] | and ", turn) if is_a_down_payment(part))
     found = {quantity.unit: quantity.low for quantity in reversed(quantities(asked))}
     down = found.get("money") or next((one.low for one in quantities(saved) if one.unit == "money"), 0)
-    years = found.get("years", 0)
+    term = re.search(r"\b(?:over|for) (\d\d?) years|(\d\d?)年(?:ローン|返済)", normalise(turn))
+    years = found.get("years") or (int(term[1] or term[2]) if term else 0)
     return replace(loan, down=down, years=int(years) if 1 <= years <= 50 else None)
 
 
@@ -66,7 +67,11 @@ def asks_of_stairs(text: str) -> bool:
 
 
 def asks_for_drawbacks(text: str) -> bool:
-    return bool(re.search(r"downside|drawback|the catch|wrong with|\bcons\b|デメリット|欠点|難点", fold(text)))
+    return bool(
+        re.search(
+            r"downside|drawback|the catch|wrong with|\bcons\b|デメリット|欠点|難点|短所|悪い(?:ところ|点)", fold(text)
+        )
+    )
 
 
 def asks_only_for_drawbacks(text: str) -> bool:
@@ -77,6 +82,16 @@ def asks_only_for_drawbacks(text: str) -> bool:
 
 def sets_against_another(text: str) -> bool:
     return bool(re.search(r"\b(?:compared?|versus|vs|over)\b|比べ|どっち|どちらが", fold(text)))
+
+
+def asks_whether_it_stands(text: str) -> bool:
+    return bool(re.search(r"\bstill (?:on|booked|stands?)\b|(?:内見|予約)は(?:残|そのまま|入って)", fold(text)))
+
+
+def asks_to_see_those(text: str) -> bool:
+    """The homes that an offered change would bring, and nothing else."""
+    english = r"(?:(?:ok|okay|fine|then|just|please)\W+)*(?:show me|let(?:'s| me) see) (?:those|that one|the (?:two|three|\d+))(?: \w+){0,2}"
+    return bool(re.fullmatch(rf"(?:{english}|(?:じゃあ|では|とりあえず|、)*その\d+件を?見せて\w*)\W*", fold(text)))
 
 
 def asks_which(text: str) -> bool:
@@ -151,7 +166,7 @@ def asks_why(text: str) -> bool:
 
 
 def wonders_at_the_cost(text: str) -> bool:
-    return bool(re.search(r"\b(?:cheap|expensive|dear|pric[ey])|安[いくす]|(?<!階が)高[いす]", fold(text)))
+    return bool(re.search(r"\b(?:cheap|expensive|dear|pric[ey])|安[いくすめ]|(?<!階が)高[いす]", fold(text)))
 
 
 def asks_for_different_ones(text: str) -> bool:
@@ -201,7 +216,12 @@ def asks_for_the_background(text: str) -> bool:
 
 
 def asks_only_how_much(text: str) -> bool:
-    return bool(re.fullmatch(r"how much(?: is| for)?|お?いくら(?:ですか)?", fold(text).strip()))
+    return bool(
+        re.fullmatch(
+            r"how much(?: is| for)?|(?:\w{1,12}(?:だと|なら)(?:同じ条件で)?)?お?いくら(?:ですか)?\W*",
+            fold(text).strip(),
+        )
+    )
 
 
 def asks_for_a_direct_train(text: str) -> bool:

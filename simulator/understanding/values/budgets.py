@@ -93,7 +93,11 @@ def is_set_aside_for_rent(text: str) -> bool:
     """Part of an income that is kept for the rent is a budget, and not the income."""
     is_a_share = re.search(r"%|percent|third|quarter|half|割|分の", text, re.IGNORECASE)
     return not is_a_share and bool(
-        re.search(r"\d.*\b(?:for|on|towards) (?:the )?rent\b|家賃に\D*\d+万", text, re.IGNORECASE)
+        re.search(
+            r"\d.*\b(?:for|on|towards) (?:the )?rent\b|家賃に\D*\d+万|万円?(?:[くぐ]らい|ほど)?(?:まで|以内)",
+            text,
+            re.IGNORECASE,
+        )
     )
 
 

@@ -24,11 +24,11 @@ from simulator.understanding.values.evidence import Evidence
 from simulator.understanding.values.place_names import field_of_name, is_the_city, known_names, place_names
 from simulator.understanding.values.stating import is_only_a_preference, names_both
 
-_WALKING_METRES_A_MINUTE = 80
+_WALKING_METRES_A_MINUTE, _LONGEST_WALK_METRES = 80, 2500
 _BRAND_NEW = re.compile(r"brand.new|new.?(?:ly )?(?:buil[dt]|construct)|just built|^(?:an? )?new\b|新築|未入居")
 
 _NO_TRAINS = re.compile(
-    r"no trains|(?:miss|after) the last train|終電[がをはの]?(?:な|逃|後|過ぎ)|before the (?:first )?trains?|電車[をは]?使[わえ]|電車[がも]?(?:ない|動いて)|始発前"
+    r"no trains|(?:bike|cycle|walk) home|(?:チャリ|自転車|歩いて)で?帰れ|(?:miss|after) the last train|終電[がをはの]?(?:な|逃|後|過ぎ)|before the (?:first )?trains?|電車[をは]?使[わえ]|電車[がも]?(?:ない|動いて)|始発前"
 )
 _NO_GAS = re.compile(r"\b(?:no|not|don'?t|without|hate)\b|嫌|いや|怖|避け|以外|だめ|ダメ")
 _OLD_STANDARD = re.compile(r"standard|\bcode\b|[新旧]耐震")
@@ -228,6 +228,10 @@ class ValueReader:
             return
         if bare.implicit and _NO_TRAINS.search(fold(self.chunk.customer)):
             return
+        if any(found.unit == "metres" and found.high > _LONGEST_WALK_METRES for found in evidence.quantities("metres")):
+            # Nobody walks that far to a station, so it is how near some place they want to be.
+            yield bare.but(field="distance_to_place", value=next(iter(self.places_in(self.chunk.customer)), None))
+            return
         limit: Value = self.rules.defaults.get(bare.field)
         for found in [] if bare.implicit else evidence.quantities("minutes", "metres")[:1]:
             limit = math.ceil(found.high / _WALKING_METRES_A_MINUTE) if found.unit == "metres" else plain(found.high)
@@ -288,6 +292,13 @@ class ValueReader:
                 )
         elif named := layouts(evidence.words):
             bounds = {layout.name: layout.bound for layout in layouts(evidence.clause)}
+            if (
+                len(named) > 1
+                and bounds.get(named[-1].name) == ">="
+                and re.search(r"(?i)k ?(?:or|か|または|/)", evidence.words)
+            ):
+                # "A 1LDK or a 2DK at least" starts from the smaller.
+                named, bounds = [min(named, key=lambda plan: plan.bedrooms)], {plan.name: ">=" for plan in named}
             for plan in named:
                 yield bare.but(op=bounds.get(plan.name) or "=", value=plan.bedrooms, layout=plan.name)
         else:

@@ -7,7 +7,7 @@ from itertools import groupby
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer, Mention, PlaceKind, place_key
 from simulator.language import Language
 from simulator.language.detection import script_of
-from simulator.language.text import JAPANESE
+from simulator.language.text import JAPANESE, fold
 from simulator.language.tokens import tokenize
 
 _CAPITALISED = re.compile(
@@ -19,6 +19,7 @@ _FILLERS = re.compile(
     re.IGNORECASE,
 )
 _THE_CITY = re.compile(r"tokyo(?! ?(?:st|eki))|東京(?!駅)(?:都内?|23区内?)?|都内", re.IGNORECASE)
+_A_SIDE = re.compile(r"^(?:the )?(?:east|west|north|south)(?: side)?$|^[東西南北]側?$", re.IGNORECASE)
 _LIST_JOINT = re.compile(r",|/|、|\bor\b|または|(?<=[一-鿿ァ-ン])[かや](?=[一-鿿ァ-ン])")
 
 
@@ -26,7 +27,9 @@ def place_names(evidence: str, field: str, places: Gazetteer, language: Language
     """Known places by their own names, or else unknown ones as written. `surely` says that the evidence is a name."""
     if known := known_names(evidence, KINDS_OF_FIELD[field], places, language, typos=True):
         return known
-    evidence = _THE_CITY.sub("", evidence)
+    if field == "railway_line" and (lines := _lines_of_a_company(evidence, places, language)):
+        return lines
+    evidence = _THE_CITY.sub("", _A_SIDE.sub("", evidence))
     if surely:
         names = (_FILLERS.sub("", part.strip()) for part in _LIST_JOINT.split(evidence))
         return [name for name in names if _may_be_a_name(name)]
@@ -66,6 +69,13 @@ def field_of_name(words: str, otherwise: str) -> str:
     if re.search(r"線|\bline\b", words, re.IGNORECASE):
         return "railway_line"
     return "area" if re.search(r"[区市]$|\bward\b", words, re.IGNORECASE) else otherwise
+
+
+def _lines_of_a_company(words: str, places: Gazetteer, language: Language) -> list[str]:
+    """All of Seibu's, for "the Seibu line"."""
+    company = fold(re.sub(r"(?i)^(?:on |along )?the | lines?$|沿?線.*", "", words))
+    lines = (place for place in places.places if place.kind == "line" and len(company) > 1)
+    return [line.name(language) for line in lines if any(fold(name).startswith(company) for name in (line.en, line.ja))]
 
 
 def _may_be_a_name(text: str) -> bool:

@@ -35,7 +35,7 @@ def homes_named(ledger: Ledger, span: Span) -> tuple[Pointer, ...]:
 
 def names_passed_over(ledger: Ledger, moves: Sequence[Move]) -> Iterator[Point]:
     """A sentence that only names homes, before a request that names none, says which are meant."""
-    unnamed = [m for m in moves if isinstance(m, Request) and m.act in (*ABOUT_ONE_HOME, "compare") and not m.pointers]
+    unnamed = [m for m in moves if isinstance(m, Request) and m.act in ABOUT_ONE_HOME and not m.pointers]
     for start, end in sentence_spans(ledger.utterance) if unnamed and ledger.before.presented else ():
         sentence = Chunk("", ledger.utterance).span("customer", start, end)
         is_read = any(m.span.start < end - 1 and start < m.span.end for m in moves if not isinstance(m, Reply))

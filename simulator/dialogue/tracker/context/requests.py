@@ -11,7 +11,7 @@ from simulator.dialogue.tracker.context import names
 from simulator.dialogue.tracker.context.setting import SURE, Setting
 from simulator.domain.fields import fields
 from simulator.language.sentences import is_question
-from simulator.understanding.moves import Drop, Move, Point, Pointer, Request, Tell, Topic, Want
+from simulator.understanding.moves import PLAIN, Drop, Move, Point, Pointer, Request, Tell, Topic, Want
 from simulator.understanding.tagging import OTHER
 from simulator.understanding.values import asking, stating
 
@@ -20,7 +20,9 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
     ledger, words = setting.ledger, request.span.text
     named, rent = names.with_homes_named(ledger, request), (Topic("rent", words),)
     match request.act:
-        case "show" if asking.asks_for_the_cheapest(words):
+        case "show" | "compare" if asking.asks_for_the_cheapest(words) and (
+            request.act == "show" or not ledger.before.presented
+        ):
             yield replace(request, act="sort", topics=rent)
         case "advice" | "ask" if (
             asking.asks_why(words)
@@ -32,6 +34,13 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
             ledger.before.presented and asking.wonders_at_the_cost(words) and _asks_only_of(request, "floor_plan")
         ):
             yield replace(named, topics=rent)
+        case "advice" if ledger.before.presented and setting.is_about_homes and asking.asks_for_drawbacks(words):
+            yield replace(request, act="why", topics=())
+        case "restart" if request.score < PLAIN and any(isinstance(move, Want) for move in setting.moves):
+            # Beside a new wish, "again" means the search.
+            yield replace(request, act="show")
+        case "view" if ledger.before.viewings and asking.asks_whether_it_stands(words):
+            yield replace(request, act="explain", subjects=("viewing",), pointers=())
         case "advice":
             yield from _advice(setting, request, named)
         case "ask" | "explain":
@@ -66,6 +75,12 @@ def _advice(setting: Setting, request: Request, named: Request) -> Iterator[Move
         yield replace(request, act="ask", pointers=(Pointer(words, several="all"),))
     elif meant(ledger, request.pointers) and any(topic.value for topic in request.topics):
         yield replace(request, act="ask")
+    elif (
+        setting.has("ask")
+        and any(t.value for t in request.topics)
+        and (homes := names.homes_named(ledger, request.span))
+    ):
+        yield replace(request, act="ask", pointers=homes, topics=tuple(t for t in request.topics if t.field != "area"))
     elif (
         request.topics or request.subjects or is_question(words) or not setting.is_about_homes or request.score >= SURE
     ):

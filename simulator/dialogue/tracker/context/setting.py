@@ -9,7 +9,7 @@ from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Move, Request
 from simulator.understanding.tagging import Chunk
 
-ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel")
+ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel", "compare")
 #: Among questions on a home, a move that scores less is taken for part of the talk.
 SURE = 0.85
 

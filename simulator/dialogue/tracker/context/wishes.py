@@ -25,8 +25,10 @@ def weigh_want(setting: Setting, want: Want) -> Iterator[Move]:
     ledger, requests, is_about_homes = setting.ledger, setting.requests, setting.is_about_homes
     if ledger.before.presented and _only_asks_for_cheap(ledger, want):
         yield _about("sort", "rent", want)
-    elif is_about_homes and _asks_when(want):
-        yield _about("ask", "available_date", want)
+    elif is_about_homes and _asks_when(ledger, want) and not setting.has("view", "show", "more"):
+        yield Request(
+            "ask", topics=(Topic("available_date", want.span.text, conditions=want.conditions),), span=want.span
+        )
     elif limit := costs.as_a_limit_on_moving_in(setting, want):
         yield limit
     elif ledger.before.presented and costs.wants_less_to_pay(ledger, want):
@@ -53,7 +55,7 @@ def weigh_shift(setting: Setting, shift: Shift) -> Iterator[Move]:
     is_weighing = setting.is_about_homes and _only_weighs_homes(ledger, shift, setting.requests)
     # "A bit dear, but I'd like to see it."
     is_conceded = setting.leads_up(shift) and not shift.amount and not setting.has("show", "more")
-    if shift.field in ("rent", "price") and _asks_for_a_discount(sentence):
+    if shift.field in ("rent", "price") and ledger.before.focus and _asks_for_a_discount(sentence):
         if not any(request.subjects for request in setting.requests):
             yield Request("explain", subjects=("negotiation",), span=sentence)
     elif (
@@ -104,9 +106,12 @@ def _about(act: Act, field: str, move: Move) -> Request:
     return Request(act, topics=(Topic(field, move.span.text),), span=move.span)
 
 
-def _asks_when(want: Want) -> bool:
-    said = want.conditions[0]
-    return (said.field, said.value) == ("available_date", None) and bool(re.match("(?i)how|when|いつ", want.span.text))
+def _asks_when(ledger: Ledger, want: Want) -> bool:
+    sentence = sentence_at(ledger, want).text
+    is_asked = re.match("(?i)how|when|いつ", want.span.text) or (
+        is_question(sentence) and not asking.asks_whether_any(sentence)
+    )
+    return want.conditions[0].field == "available_date" and bool(is_asked)
 
 
 def _only_asks_for_cheap(ledger: Ledger, want: Want) -> bool:
