@@ -21,7 +21,7 @@ _NOT_MEANT = re.compile(
     r"|\w+(?: is|'s) (?:no good|bad|out)\b|\b(?:good|nice|great|lovely) (?:weekend|morning|afternoon|evening)"
     r"|\b(?:first|second|third|1st|2nd|3rd) (?:ones?|flat|house|home|place|apartment|option|two)\b"
     r"|\b(?:see|view|visit|book|tour|and) the (?:first|second|third)\b(?! of)"
-    r"|\w+day\W+(?:sorry|i mean|no wait|or rather)\b|\b(?:works?|working|busy|away) (?:on )?\w+days?\b|\b(?:until|till) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+    r"|\w+day\W+(?:sorry|i mean|no wait|or rather)\b|\b(?:works?|working|busy|away) (?:on )?\w+days?\b|\b(?:until|till?) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
     r"|\b(?:change|move) it from \S+(?: [ap]m)?"
     r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
 )

@@ -59,7 +59,8 @@ def passed_over(values: ValueReader) -> Figure | None:
         for span in m.evidence
         if span.speaker == "customer"
     ]
-    rest = whole.without(taken)
+    # 十分 is "enough" far more often than it is ten minutes.
+    rest = whole.without(taken).replace("で十分", "で足る")
     found = [
         (quantity, values.chunk.span("customer", start, end))
         for start, end in sentence_spans(whole.text)

@@ -22,6 +22,7 @@ _NOT_BEFORE = re.compile(r"(?<!why )(?<!or )(?<!if )\bnot (?:an? |the )?$", re.I
 _UNWANTED = "は(?:無理|だめ|ダメ|嫌|不可|NG)(?!い?(?:では|じゃ)(?:な|あり))"
 _NOT_AFTER, _NOT_WITHIN = re.compile(rf"(?:じゃ|では)なくて?(?![もて])|{_UNWANTED}"), re.compile(f"{_UNWANTED}$")
 _AVERSE = re.compile(r"(?:\bnot|n't) (?:so |too |that )?(?:keen|sure|happy|wild)(?: \w+){0,2} $", re.IGNORECASE)
+_SECOND_BEST = re.compile(r"\b(?:prefer(?: \w+){1,2} (?:to|over)|rather than) (?:an? )?$", re.IGNORECASE)
 _NO_NEED, _IF_THERE_IS = re.compile("[はも](?:いら|要ら|必要な|不要)"), re.compile("(?:が|さえ)あれば")
 _NEAR = re.compile(r"\b(?:near(?:er)?|closer? to|around)\b|の(?:近く|そば|周辺|あたり|辺り)|に近い", re.IGNORECASE)
 WITHIN_REACH = re.compile(r"\beasy (?:access|to get) to\b|(?:出|行き|通い)やす", re.IGNORECASE)
@@ -62,7 +63,9 @@ def with_its_polarity(chunk: Chunk, mark: Mark, among: Sequence[Mark]) -> Mark:
         or _NOT_AFTER.match(after)
         or (_NOT_WITHIN.search(span.text) and not re.match("い?(?:では|じゃ)", after))
     )
-    is_passed_over = mark.field == "property_type" and after.startswith("より")
+    is_passed_over = mark.field == "property_type" and bool(
+        _SECOND_BEST.search(before) or re.match(r"より| no(?:\W*$|[.,!])", after)
+    )
     is_passed_over &= not any(
         other is not mark and other.value == mark.value for other in among if other.field == mark.field
     )

@@ -27,6 +27,7 @@ _AS_WELL = re.compile(
 )
 _ENOUGH = re.compile(r" (?:is|are|would be) (?:enough|plenty)|で(?:十分|足り)")
 _BUT = re.compile(r"\b(?:but|though)\b|\w{3}, |けど|ですが")
+_WITH_FEES = re.compile(r"(?<!not )\bincl(?:uding|\.)? (?:the )?(?:\w+ )?fees?\b|(?:管理|共益)費込", re.IGNORECASE)
 _ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
 _JOINED = re.compile(r"\b(?:and|with|plus)\b|[,&+/、・とやも]")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
@@ -123,7 +124,9 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
     is_placed = any(c.field == "area" and c.op == "=" and c.value and not _is_named(c) for _, c in found)
     found = [(mark, c) for mark, c in found if not (is_placed and c.field == "area" and _is_named(c))]
     valued = {condition.field for _, condition in found if condition.value is not None}
-    with_fees = any("fees" in mark.modifiers for mark in marks)
+    with_fees = any(
+        "fees" in m.modifiers or (m.field == "rent" and _WITH_FEES.search(m.evidence[0].text)) for m in marks
+    )
     together: dict[object, list[tuple[Mark, Condition]]] = {}
     for mark, condition in found:
         if condition.value is not None or condition.field not in valued:

@@ -237,3 +237,20 @@ def test_the_hour_of_a_viewing_is_the_one_said_with_its_day(play):
 def test_a_pet_is_asked_about_again_when_they_move_on(play):
     conversation = play("[[I have a cat|~rental_conditions=pets]]", "[[under 100k|!rent]]")
     assert [condition.value for condition in conversation.state.question.conditions] == ["pets"]
+
+
+def test_near_work_in_the_turn_that_names_it_shortens_the_commute(play):
+    conversation = play("[[I work in Ueno|~commute]] and want to be [[nearby|<commute]]")
+    assert [(c.field, c.place, c.value) for c in conversation.state.conditions] == [("commute", "Ueno", 20)]
+
+
+def test_the_word_for_enough_is_not_ten_minutes(play):
+    conversation = play("[[上野で働いています|~commute]]", ("はい。[[1K|!floor_plan]]で十分です", "answer=yes"))
+    assert [c.value for c in conversation.state.conditions if c.field == "commute"] == [40]
+
+
+def test_what_another_is_preferred_to_is_not_searched_for(play):
+    conditions = play(
+        "we prefer [[a house|!property_type=house]] to [[a flat|!property_type=apartment]]"
+    ).state.conditions
+    assert {(c.op, c.value) for c in conditions} == {("=", "house"), ("!=", "apartment")}

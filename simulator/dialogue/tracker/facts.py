@@ -153,6 +153,10 @@ def _is_news(ledger: Ledger, entry: Noted) -> bool:
     refused = (known := state.entry(condition)) is not None and {*entry.facts} <= {*known.facts}
     if field is None or refused or {(condition.field, None), (condition.field, condition.value)} & state.waived:
         return False
+    if field.kind == "feature" and any(
+        (c.field, c.op, c.value) == (condition.field, "=", condition.value) for c in state.conditions
+    ):
+        return False
     if tenure_of(condition) and {tenure_of(held) for held in state.conditions} - {None, tenure_of(condition)}:
         return False
     is_near = any(held.field == "distance_to_place" and held.value == condition.place for held in state.conditions)

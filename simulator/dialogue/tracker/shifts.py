@@ -1,6 +1,7 @@
 """Moving a limit by a sensible step: "cheaper", "higher up", "10k less", "a longer walk is fine"."""
 
 import math
+import re
 from datetime import date, timedelta
 from typing import NamedTuple
 
@@ -38,7 +39,7 @@ _STEPS = {
     "bathroom": _Step(">=", 0, 1),
 }
 _DAYS_A_STEP = 21
-_A_RIDE_AWAY = 30
+_A_SHORT_RIDE, _A_RIDE_AWAY = 20, 30
 
 
 def shift(ledger: Ledger, move: Shift) -> None:
@@ -79,6 +80,14 @@ def _field_meant(ledger: Ledger, field: str, direction: int) -> str:
         shown = [ledger.listings.home(home).tenure for home in state.presented]
         return "price" if next(filter(None, [*map(tenure_of, state.conditions), *shown]), None) == "buy" else "rent"
     has_workplace = any(entry.condition.field == "commute" and entry.condition.place for entry in state.entries)
+    is_just_told = state.facts_of("workplace") != ledger.before.facts_of("workplace")
+    if (
+        is_just_told
+        and direction < 0
+        and field in ("commute", "station_walk")
+        and not re.search("station|駅", ledger.utterance)
+    ):
+        return "commute"
     if field in WHERE and has_workplace and direction < 0:
         return "commute"
     return "station_walk" if field in ("commute", "distance_to_place") and not has_workplace else field
@@ -116,7 +125,9 @@ def _tighten(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) -
 
 def _without_a_start(ledger: Ledger, move: Shift, bare: Condition) -> None:
     """With no home on show and no limit, there is nothing to be better than, so the usual figure serves, or a question."""
-    usual = {**implications().defaults, "room_placement": 3 if move.direction > 0 else 2}.get(bare.field)
+    usual = {**implications().defaults, "commute": _A_SHORT_RIDE, "room_placement": 3 if move.direction > 0 else 2}.get(
+        bare.field
+    )
     conditions.want(ledger, Want((bare.but(value=usual, evidence=(move.span,)),), span=move.span))
 
 

@@ -56,6 +56,8 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
             yield replace(request, act="check")
         case "like" if request.pointers and stating.has_a_reservation(words) and setting.has("ask", "compare"):
             yield Point(request.pointers, span=request.span)
+        case "like" if len(setting.requests) > 1 and _only_describes(ledger, request):
+            return
         case "choose" if setting.has("view") and not stating.names_an_application(words):
             # Nobody applies for a home in the breath in which they ask to see it.
             yield replace(named, act="like")
@@ -117,6 +119,12 @@ def _leads_to_a_viewing(setting: Setting, question: Request) -> bool:
 
 def _asks_only_of(request: Request, field: str) -> bool:
     return all(topic.field == field for topic in request.topics)
+
+
+def _only_describes(ledger: Ledger, request: Request) -> bool:
+    """Words that fit several homes, such as "the house", are about one that the rest of the turn names."""
+    is_vague = all((pointer.feature or pointer.figure) and not pointer.place for pointer in request.pointers)
+    return is_vague and len(meant(ledger, request.pointers)) > len(request.pointers)
 
 
 def _only_announces(setting: Setting, view: Request) -> bool:

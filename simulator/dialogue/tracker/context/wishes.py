@@ -41,7 +41,7 @@ def weigh_want(setting: Setting, want: Want) -> Iterator[Move]:
         return
     elif (is_about_homes or setting.has("summary")) and (pointer := names.as_a_name(ledger, want)):
         refused = want.conditions[0].op == "!="
-        if want.also and (asked := next((request for request in requests if request.act == "ask"), None)):
+        if want.also and (asked := next((request for request in requests if request.act in ("ask", "view")), None)):
             yield replace(asked, pointers=(pointer,))
         elif refused or not any(isinstance(other, Point) and not other.refused for other in setting.moves):
             yield Point((pointer,), refused, span=want.span, score=want.score)
