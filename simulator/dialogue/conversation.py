@@ -71,10 +71,11 @@ class Conversation:
     def read(self, text: str) -> Reading:
         """What the text would mean, without taking a turn."""
         # The app reads a line while it is typed, so Enter finds it read. What "tomorrow" means lasts only a day.
-        chunk, language = self.chunk(text), self.state.language
-        key = (chunk, language, self.model, date.today())
+        chunk, language, knows_homes = self.chunk(text), self.state.language, bool(self.state.known_homes)
+        key = (chunk, language, knows_homes, self.model, date.today())
         if self._last_read is None or self._last_read[0] != key:
-            self._last_read = key, Interpreter(self.model, self.listings.market).read(chunk, language)
+            interpreter = Interpreter(self.model, self.listings.market)
+            self._last_read = key, interpreter.read(chunk, language, knows_homes=knows_homes)
         return self._last_read[1]
 
     def say(self, text: str, *, home: int | None = None, doubtful: bool = False) -> Turn:

@@ -1,7 +1,10 @@
 """What a listing says on a topic. The policy asks whether it says anything, and the wording what."""
 
+from collections.abc import Sequence
+
 from simulator.dialogue.state import State
 from simulator.domain.fields import fields
+from simulator.domain.household import implications
 from simulator.listings.costs import move_in_costs
 from simulator.listings.database import Listings, Order
 from simulator.listings.homes import Home
@@ -34,6 +37,9 @@ def destinations(state: State, topic: Topic) -> list[str]:
     visited = [str(c.value) for c in known if c.field == "distance_to_place" and c.value and c.op == "="]
     near = visited if topic.field == "distance_to_place" else []
     work = [c.place for c in known if c.field == "commute"] + [fact.place for fact in state.facts]
+    names_another = implications().household.named
+    if topic.words and names_another(topic.words):
+        work = [fact.place for fact in state.facts_of("workplace") if names_another(fact.span.text)] or work
     return [topic.place] if topic.place else near or list(dict.fromkeys(filter(None, work))) or visited
 
 
@@ -93,12 +99,32 @@ def size_of(listings: Listings, home: Home, order: Order) -> float | None:
 
 def order_for(listings: Listings, state: State, topic: Topic, *, reverse: bool = False) -> Order | None:
     """The order that puts the best on the topic first, if homes can be ranked by it."""
+    return next(iter(orders_for(listings, state, topic, reverse=reverse)), None)
+
+
+def orders_for(listings: Listings, state: State, topic: Topic, *, reverse: bool = False) -> list[Order]:
+    """A commute has one for each workplace."""
     subject = "rent" if topic.field in ("fee", "mortgage") else subject_of(topic)
-    place = next(iter(destinations(state, topic)), None) if subject == "commute" else None
-    if subject not in MORE_IS_BETTER or (subject == "commute" and not place):
-        return None
+    if subject not in MORE_IS_BETTER:
+        return []
     buying = (
         any(c.field == "price" or c.value == "buy" for c in state.conditions)
         or "rent" not in listings.market.searchable
     )
-    return Order("price" if subject == "rent" and buying else subject, MORE_IS_BETTER[subject] != reverse, place)
+    field, descending = "price" if subject == "rent" and buying else subject, MORE_IS_BETTER[subject] != reverse
+    places: Sequence[str | None] = destinations(state, topic) if subject == "commute" else [None]
+    return [Order(field, descending, place) for place in places]
+
+
+def sizes_of(listings: Listings, homes: Sequence[Home], order: Order) -> dict[int, float]:
+    return {home.id: size for home in homes if (size := size_of(listings, home, order)) is not None}
+
+
+def winner(listings: Listings, state: State, homes: Sequence[Home], field: str) -> int | None:
+    """The one home that beats the others in the field. On commutes, it must do so for every workplace."""
+    firsts = set()
+    for order in orders_for(listings, state, Topic(field, "")):
+        sizes = sizes_of(listings, homes, order)
+        ranked = sorted(sizes, key=sizes.__getitem__, reverse=order.descending)
+        firsts.add(ranked[0] if ranked[1:] and sizes[ranked[0]] != sizes[ranked[1]] else None)
+    return firsts.pop() if len(firsts) == 1 else None

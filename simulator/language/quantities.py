@@ -70,7 +70,7 @@ _LAYOUTS_SHARING_A_KIND = re.compile(
     r"(?<![\d.,$£¥])([1-9]) ?(~|-|to|から|or|か|[,、・/]) ?([1-9]) ?(s?l?dk|s?lk|k(?=[^\x00-\x7f]))(?![a-z])(以上)?"
 )
 _LAYOUT = re.compile(
-    r"(?<![\d.,$£¥])(?P<rooms>[1-9]) ?(?P<kind>s?l?d?k|r)(?:\+s)?(?![a-z])|(?P<studio>ワンルーム|studio|スタジオ|bedsit)"
+    r"(?<![\d.,$£¥])(?P<rooms>[1-9]) ?(?P<kind>s?l?d?k|r)(?:\+s|s)?(?![a-z])|(?P<studio>ワンルーム|studio|スタジオ|bedsit)"
 )
 
 

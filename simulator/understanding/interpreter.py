@@ -13,7 +13,7 @@ from simulator.language import Language
 from simulator.language.detection import asked_for, is_foreign, script_of, spoken_in
 from simulator.understanding import commands
 from simulator.understanding.figures import figures, passed_over
-from simulator.understanding.marks import lone_place, unread_places, with_names_joined
+from simulator.understanding.marks import before_any_home, lone_place, unread_places, with_names_joined
 from simulator.understanding.moves import Move, Reply, Request
 from simulator.understanding.reading import Reading
 from simulator.understanding.requests import RequestReader
@@ -28,7 +28,7 @@ class Interpreter:
     market: Market
     rules: Implications = dataclasses.field(default_factory=implications)
 
-    def read(self, chunk: Chunk, language: Language | None = None) -> Reading:
+    def read(self, chunk: Chunk, language: Language | None = None, *, knows_homes: bool = True) -> Reading:
         """`language` is the conversation's so far. Without one, the script of the text decides."""
         _check(chunk)
         current = language or script_of(chunk.customer + chunk.agent)
@@ -39,6 +39,7 @@ class Interpreter:
         tagging = commands.tag(self.model, chunk)
         language = self._language(chunk.customer, current, is_answer=tagging.answer is not None)
         marks = with_names_joined(chunk, with_both_sizes(tagging, self.rules))
+        marks = marks if knows_homes else tuple(before_any_home(chunk, marks, self.market.places))
         marks = marks if marks or tagging.clauses else lone_place(chunk, self.market.places)
         marks = (*marks, *unread_places(chunk, marks, tagging.clauses, self.market.places))
         values = ValueReader(chunk, marks, language, self.market, self.rules, date.today())

@@ -8,7 +8,7 @@ from msgspec.structs import replace
 from simulator.conditions import Span
 from simulator.domain.fields import fields
 from simulator.domain.places import KINDS_OF_FIELD, Gazetteer
-from simulator.language.quantities import quantities
+from simulator.language.quantities import layouts, quantities
 from simulator.language.sentences import sentence_spans, states_a_wish
 from simulator.understanding.clauses import inside
 from simulator.understanding.tagging import POINTER, Chunk, Clause, Mark
@@ -91,6 +91,19 @@ def with_names_joined(chunk: Chunk, marks: Sequence[Mark]) -> tuple[Mark, ...]:
         else:
             joined.append(mark)
     return tuple(joined)
+
+
+def before_any_home(chunk: Chunk, marks: Sequence[Mark], places: Gazetteer) -> Iterator[Mark]:
+    """The model sees one sentence of the agent's, so it may take "the Ebisu 1Ks" to point at homes when none is known."""
+    for mark in marks:
+        span = mark.evidence[0]
+        named = places.mentioned(span.text, KINDS_OF_FIELD["area"], typos=False) if mark.field == POINTER else []
+        if not named or places.mentioned(chunk.agent, KINDS_OF_FIELD["area"], typos=False):
+            yield mark
+            continue
+        yield replace(mark, field="area", mode="explicit")
+        if layouts(span.text) and all(other.field != "floor_plan" for other in marks):
+            yield replace(mark, field="floor_plan", mode="explicit")
 
 
 def lone_place(chunk: Chunk, places: Gazetteer) -> tuple[Mark, ...]:

@@ -254,3 +254,28 @@ def test_what_another_is_preferred_to_is_not_searched_for(play):
         "we prefer [[a house|!property_type=house]] to [[a flat|!property_type=apartment]]"
     ).state.conditions
     assert {(c.op, c.value) for c in conditions} == {("=", "house"), ("!=", "apartment")}
+
+
+def test_a_place_cannot_point_at_a_home_before_any_is_shown(play):
+    conditions = play("{show: show me [[the Nakano 1Ks|@]]}").state.conditions
+    assert {(c.field, c.layout) for c in conditions} == {("area", None), ("floor_plan", "1K")}
+
+
+TWO_WORKPLACES = (
+    "[[I work in Shibuya|~commute]] and [[my wife works in Ueno|~commute,+also]]",
+    ("yes", "answer=yes"),
+    *LISTED,
+)
+
+
+@pytest.mark.parametrize(
+    ("words", "places"), [("the best commute", ["Shibuya", "Ueno"]), ("my wife's commute", ["Ueno"])]
+)
+def test_commutes_are_compared_for_whoever_is_meant(play, words, places):
+    conversation = play(*TWO_WORKPLACES, f"{{compare: which wins on [[{words}|?commute]]?}}")
+    assert [act.order.place for act in done(conversation, acts.Compare)] == places
+
+
+def test_a_budget_that_includes_parking_goes_to_the_staff(play):
+    conversation = play("[[140k including parking|!rent,!parking=car]]")
+    assert "staff" in conversation.turns[-1].reply

@@ -7,7 +7,7 @@ from simulator.dialogue import pointing
 from simulator.dialogue.acts import Assess, Compare, Priced, Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Discussed
-from simulator.dialogue.listing_facts import order_for, size_of
+from simulator.dialogue.listing_facts import order_for, orders_for, sizes_of
 from simulator.dialogue.policy import advice, enquiries
 from simulator.listings.database import Order
 from simulator.listings.homes import Home
@@ -30,15 +30,13 @@ def compare(draft: Draft, request: Request) -> None:
     elif all(topic.field == OTHER for topic in request.topics):
         draft.do(Compare(homes))
     for topic in request.topics:
-        order = order_for(draft.listings, draft.state, topic, reverse=request.reversed and len(request.topics) == 1)
-        if (
-            order
-            and topic.field not in ("fee", "mortgage")
-            and not topic.detail
-            and len(ranked := _ranked(draft, homes, order)) > 1
-        ):
-            draft.do(Compare(ranked, order))
-            draft.record(Discussed(ranked[:1]))
+        orders = orders_for(draft.listings, draft.state, topic, reverse=request.reversed and len(request.topics) == 1)
+        rankings = [Compare(ranked, order) for order in orders if len(ranked := _ranked(draft, homes, order)) > 1]
+        if rankings and topic.field not in ("fee", "mortgage") and not topic.detail:
+            for ranking in rankings:
+                draft.do(ranking)
+            if len(firsts := {ranking.homes[0] for ranking in rankings}) == 1:
+                draft.record(Discussed((*firsts,)))
         else:
             enquiries.tell(draft, homes, [topic], request.span.text)
 
@@ -113,26 +111,33 @@ def _ranked(draft: Draft, homes: Sequence[int], order: Order) -> tuple[int, ...]
 
 
 def _sizes(draft: Draft, homes: Sequence[int], order: Order) -> dict[int, float]:
-    measured = {home: size_of(draft.listings, draft.listings.home(home), order) for home in homes}
-    return {home: size for home, size in measured.items() if size is not None}
+    return sizes_of(draft.listings, [draft.listings.home(home) for home in homes], order)
 
 
 def _standing(draft: Draft, home: int, among: Sequence[int]) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The fields in which it is clearly the best of the homes, and those in which it is the worst or weak outright."""
     strengths, drawbacks = [], []
     for field in _WEIGHED:
-        order = order_for(draft.listings, draft.state, Topic(field, ""))
-        sizes = _sizes(draft, [home, *among], order) if order else {}
-        if order and home in sizes and len(sizes) > 1:
-            sign = 1 if order.descending else -1
-            margins = [sign * (sizes[home] - size) for other, size in sizes.items() if other != home]
-            least = max(1.5, 0.03 * sizes[home])
-            if min(margins) >= least:
-                strengths.append(field)
-            elif max(margins) <= -least:
-                drawbacks.append(field)
+        leads = {
+            _lead(draft, home, among, order) for order in orders_for(draft.listings, draft.state, Topic(field, ""))
+        }
+        if leads == {1}:
+            strengths.append(field)
+        elif leads == {-1}:
+            drawbacks.append(field)
     weak = [field for field in _weak_points(draft.listings.home(home)) if field not in strengths]
     return tuple(strengths), tuple(dict.fromkeys([*drawbacks, *weak]))
+
+
+def _lead(draft: Draft, home: int, among: Sequence[int], order: Order) -> int:
+    """1 if it clearly comes first, -1 if it clearly comes last, and else 0."""
+    sizes = _sizes(draft, [home, *among], order)
+    if home not in sizes or len(sizes) < 2:
+        return 0
+    sign = 1 if order.descending else -1
+    margins = [sign * (sizes[home] - size) for other, size in sizes.items() if other != home]
+    least = max(1.5, 0.03 * sizes[home])
+    return 1 if min(margins) >= least else -1 if max(margins) <= -least else 0
 
 
 def _weak_points(home: Home) -> list[str]:

@@ -153,9 +153,12 @@ def note_what_is_narrower(ledger: Ledger, moves: Sequence[Move]) -> None:
         )
         # Where an age comes with it, that is the narrower thing.
         wished = () if any(c.field == "building_age" for c in wished) else wished
-        for said in [c for c in wished if c.op == "=" and asks_for_more(c.field, c.value, move.span.text)][:1]:
-            ledger.record(ToCheck(None, move.span.text))
-            ledger.notices.append(Remark("which_pets") if said.value == "pets" else Remark("narrower", move.span.text))
+        # In "140k including parking", the budget's words hold what is asked of the parking.
+        around = (m.span for m in moves if isinstance(m, Want) and m.span.start <= move.span.start < m.span.end)
+        words = max((move.span, *around), key=lambda span: len(span.text)).text
+        for said in [c for c in wished if c.op == "=" and asks_for_more(c.field, c.value, words)][:1]:
+            ledger.record(ToCheck(None, words))
+            ledger.notices.append(Remark("which_pets") if said.value == "pets" else Remark("narrower", words))
 
 
 def drop_foreign_budgets(ledger: Ledger) -> None:

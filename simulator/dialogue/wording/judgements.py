@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simulator.dialogue.acts import Assess, Compare, Priced
-from simulator.dialogue.listing_facts import MORE_IS_BETTER, order_for, size_of
+from simulator.dialogue.listing_facts import MORE_IS_BETTER, order_for, winner
 from simulator.dialogue.wording import proposals
 from simulator.dialogue.wording.voice import Voice
 from simulator.language import formats
@@ -96,11 +96,8 @@ def order_name(voice: Voice, order: Order) -> str:
 def _winners(voice: Voice, homes: Sequence[Home]) -> str:
     wins: dict[int, list[str]] = {}
     for field in _SIDE_BY_SIDE:
-        if order := order_for(voice.listings, voice.state, Topic(field, "")):
-            sizes = {home.id: size for home in homes if (size := size_of(voice.listings, home, order)) is not None}
-            best = (max if order.descending else min)(sizes.values(), default=None)
-            if len(winners := [home for home, size in sizes.items() if size == best]) == 1 < len(sizes):
-                wins.setdefault(winners[0], []).append(voice.say(f"wins {field}"))
+        if (best := winner(voice.listings, voice.state, homes, field)) is not None:
+            wins.setdefault(best, []).append(voice.say(f"wins {field}"))
     joint = "と" if voice.language == "ja" else None
     parts = [
         voice.say("wins", home=voice.name(home), fields=joint.join(won) if joint else formats.listed(won, "en"))

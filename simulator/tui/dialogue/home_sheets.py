@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator, Sequence
 
 from textual.content import Content
 
-from simulator.dialogue.listing_facts import order_for, size_of
+from simulator.dialogue.listing_facts import order_for, winner
 from simulator.dialogue.wording.proposals import quotable
 from simulator.domain.fields import fields
 from simulator.language import formats
@@ -85,14 +85,10 @@ def _figures(homes: Sequence[Home], scene: Scene) -> Iterator[tuple[Content, lis
     }
     for field, describe in describers.items():
         texts, order = [describe(home) for home in homes], order_for(scene.listings, scene.state, Topic(field, ""))
-        sizes = [size_of(scene.listings, home, order) if order else None for home in homes]
-        known = sorted((size for size in sizes if size is not None), reverse=bool(order and order.descending))
-        best = known[0] if len(known) > 1 and known[0] != known[1] and field != "room_placement" else None
+        best = None if field == "room_placement" else winner(scene.listings, scene.state, homes, field)
         cells = [
-            Content.styled(f"{text} ★", "bold $text-success")
-            if text and size == best is not None
-            else Content(text or "–")
-            for text, size in zip(texts, sizes, strict=True)
+            Content.styled(f"{text} ★", "bold $text-success") if text and home.id == best else Content(text or "–")
+            for text, home in zip(texts, homes, strict=True)
         ]
         if any(texts):
             name = scene.painter.words.field(order.field if order else field)
