@@ -46,7 +46,7 @@ def check_destination(kind: ModelKind, folder: Path) -> None:
 
 
 def train_model(kind: ModelKind, job: Job) -> None:
-    """Trains into `job.folder`. Run again after an interruption, it goes on from the last finished epoch."""
+    """Trains into `job.folder`. Run again after an interruption, it goes on from the last checkpoint."""
     trainer = find_trainer(kind)
     check_destination(kind, job.folder)
     if not any(map(condition_fields, job.examples)):

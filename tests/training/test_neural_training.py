@@ -21,6 +21,7 @@ class StoppedError(Exception):
 
 def test_it_learns_new_fields_and_resumes_to_the_same_weights(tmp_path, monkeypatch):
     monkeypatch.setattr(neural, "_HEAD_RATE", 0.02)
+    monkeypatch.setattr(neural, "_CHUNKS_A_STAGE", len(LINES))
     examples = [parse_line(line, "batch") for line in LINES]
     whole, broken = tmp_path / "whole", tmp_path / "broken"
     whole.mkdir()

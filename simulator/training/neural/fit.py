@@ -19,6 +19,8 @@ from simulator.training.neural.vocabulary import cut_vocabulary
 from simulator.understanding.models.decoding import Labels
 
 _HEAD_RATE, _LAYER_DECAY, _WARM_UP = 2e-3, 0.92, 0.04
+#: An epoch of the bundled corpus takes over half an hour, so it is saved in parts.
+_CHUNKS_A_STAGE = 10_000
 
 
 def train(job: Job) -> None:
@@ -33,12 +35,17 @@ def train(job: Job) -> None:
     rates = [group["lr"] for group in groups]
     optimizer = torch.optim.AdamW(groups, betas=(0.9, 0.98), weight_decay=0.05, fused=True)
     batches, epochs = Batches(job.examples, tokenizer, labels), job.epochs or recipe.epochs
-    checkpoint = Checkpoint(job, tagger, optimizer)
-    for epoch in range(checkpoint.resume(), epochs):
-        # Seeded by epoch, so that a resumed run ends where an unbroken one would.
-        torch.manual_seed(job.seed * 1000 + epoch)
-        steps = batches.epoch(epoch, random.Random(f"{job.seed} {epoch}"))
-        for step, batch in enumerate(steps):
+    stages = 1 + len(job.examples) // _CHUNKS_A_STAGE
+    checkpoint = Checkpoint(job, tagger, optimizer, stages_an_epoch=stages)
+    steps: list[Tensors] = []
+    for stage in range(checkpoint.resume(), epochs * stages):
+        epoch, part = divmod(stage, stages)
+        # Seeded afresh, so that a resumed run ends where an unbroken one would.
+        torch.manual_seed(job.seed * 1000 + stage)
+        if not (part and steps):
+            steps = batches.epoch(epoch, random.Random(f"{job.seed} {epoch}"))
+        for step in range(part * len(steps) // stages, (part + 1) * len(steps) // stages):
+            batch = steps[step]
             done = (epoch + (step + 0.5) / len(steps)) / epochs
             for group, rate in zip(optimizer.param_groups, rates, strict=True):
                 group["lr"] = rate * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
@@ -49,7 +56,7 @@ def train(job: Job) -> None:
             optimizer.step()
             optimizer.zero_grad()
             job.report(round(done * 1000), 1000)
-        checkpoint.save(epoch + 1)
+        checkpoint.save(stage + 1)
     export(tagger, job.folder / "encoder.onnx")
     tokenizer.save(str(job.folder / "tokenizer.json"), pretty=False)
     (job.folder / "labels.json").write_bytes(msgspec.json.encode(labels))
