@@ -12,6 +12,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from simulator.conditions import Span
+from simulator.language.quantities import layouts, quantities
 from simulator.training.corpus.loading import batches_with_turn_labels
 from simulator.training.neural.variation import Variation
 from simulator.understanding.corpus import Example
@@ -55,10 +56,14 @@ def find_labels(examples: list[Example]) -> Labels:
 
 
 def _value_topic(mark: Mark) -> str | None:
-    """Numbers are read from the text, not learnt, except small implied ones such as a household's bedrooms."""
-    if mark.value and (not mark.value[0].isdigit() or (mark.mode == "implicit" and len(mark.value) == 1)):
-        return f"{mark.field}={mark.value}"
-    return None
+    """Numbers are read from the text, not learnt, except small ones that are implied: "a room each" is two."""
+    if not mark.value:
+        return None
+    words = " ".join(span.text for span in mark.evidence)
+    is_implied = mark.mode == "implicit" or (mark.field == "floor_plan" and not (layouts(words) or quantities(words)))
+    return (
+        f"{mark.field}={mark.value}" if not mark.value[0].isdigit() or (is_implied and len(mark.value) == 1) else None
+    )
 
 
 class Batches:
