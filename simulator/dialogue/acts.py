@@ -101,6 +101,8 @@ class Compare(_Act, frozen=True):
 
     homes: tuple[int, ...]
     order: Order | None = None
+    #: How long a difference in rent is to be added up for.
+    months: int = 0
 
 
 class Assess(_Act, frozen=True):
@@ -146,11 +148,22 @@ class Rate(_Act, frozen=True):
     high: float
 
 
+class Buys(_Act, frozen=True):
+    """What a budget gets in a place: how many homes, and their usual size and age."""
+
+    conditions: tuple[Condition, ...]
+    count: int
+    size: float | None = None
+    age: float | None = None
+
+
 class Areas(_Act, frozen=True):
     """Areas with their usual cost and the share of their homes that meet the needs, best first."""
 
     needs: tuple[Condition, ...]
     areas: tuple[tuple[str, float, float], ...]
+    #: Whether they were picked for where they are, and not for their cost.
+    by_place: bool = False
 
 
 class Summary(_Act, frozen=True):
@@ -163,7 +176,7 @@ class Summary(_Act, frozen=True):
 
 Act = (
     Remark | Changed | Count | Ask | Infer | Present | Describe | Answer | WillCheck | Compare | Assess | Priced | Booked | Explain
-    | Rate | Areas | Summary
+    | Rate | Buys | Areas | Summary
 )  # fmt: skip
 
 
@@ -176,6 +189,6 @@ def homes_in(act: Act) -> tuple[int, ...]:
             return tuple(viewing.home for viewing in act.viewings)
         case Summary():
             return (*filter(None, [act.chosen]), *act.shortlist, *(viewing.home for viewing in act.viewings))
-        case Changed() | Count() | Infer() | Explain() | Rate() | Areas():
+        case Changed() | Count() | Infer() | Explain() | Rate() | Buys() | Areas():
             return ()
     return act.homes

@@ -4,6 +4,8 @@ import re
 from collections.abc import Sequence
 from itertools import chain
 
+from msgspec.structs import replace
+
 from simulator.anaphora.resolver import Candidate, Mention, Settings, resolve
 from simulator.dialogue.draft import Ledger
 from simulator.listings.database import Listings, Order
@@ -17,6 +19,9 @@ _SHOWN_CANDIDATES = 4
 _LATELY = 12
 #: These mean the homes being talked about, where "all" and "any" mean the list.
 _EACH = re.compile(r"\b(?:each|they)\b|それぞれ", re.IGNORECASE)
+_COUNTED = re.compile(r"\d[件つ]|all (?:three|3)", re.IGNORECASE)
+_EARLIER = re.compile(r"\b(?:earlier|older|before|first list|start)\b|最初|前の|さっき|先ほど", re.IGNORECASE)
+_WORDS_OF_A_NAME = re.compile(r"\b[A-Z][a-z]{3,}(?:-\w+)*|[一-鿿ァ-ヶー]{2,}")
 
 
 def meant(ledger: Ledger, pointers: Sequence[Pointer]) -> tuple[int, ...]:
@@ -24,9 +29,19 @@ def meant(ledger: Ledger, pointers: Sequence[Pointer]) -> tuple[int, ...]:
     # A number beside "both" or "any" says which of them.
     exact = [pointer for pointer in pointers if pointer.several in (None, "others", "kept", "it")]
     found = {pointer: _singled_out(ledger, pointer) for pointer in exact or pointers}
+    only = {home for own in found.values() for home in own}
+    for group in (
+        p for p in pointers if len(only) == 1 and p.several and (p.several == "both" or _COUNTED.search(p.surface))
+    ):
+        # In "both, Ueno first" the name is one of several.
+        whole = _several(ledger, str(group.several))
+        is_whole = only <= {*whole} and (group.several == "all" or len(whole) == 2)
+        return tuple(whole if is_whole else dict.fromkeys((*ledger.before.focus[:1], *only)))
     # A figure that a named home has only describes that home, whichever others share it.
-    named = {home for pointer, own in found.items() if not pointer.figure for home in own}
-    homes = tuple(dict.fromkeys(h for p, own in found.items() if not p.figure or named.isdisjoint(own) for h in own))
+    named = {home for pointer, own in found.items() if pointer.place or not pointer.figure for home in own}
+    homes = tuple(
+        dict.fromkeys(h for p, own in found.items() if p.place or not p.figure or named.isdisjoint(own) for h in own)
+    )
     if not homes and all(pointer.feature for pointer in exact):
         # In "are these share houses?" the kind of home is what is asked.
         homes = tuple(home for pointer in pointers if pointer.several for home in _singled_out(ledger, pointer))
@@ -55,18 +70,22 @@ def on_show(ledger: Ledger) -> tuple[int, ...]:
 def is_called(ledger: Ledger, pointer: Pointer) -> bool:
     """Whether a home on show, or one that is kept, goes by the pointer's place, number or figure."""
     before = ledger.before
+    if pointer.place:
+        return bool(_named(ledger, pointer, (*before.presented, *before.shortlist)))
     if pointer.position:
         return pointer.position <= len(before.presented)
     if pointer.figure:
         known = map(ledger.listings.home, before.known_homes[:_LATELY])
         return any(pointer.figure in (home.rent, home.price, home.floor) for home in known)
-    return any(_goes_by(ledger.listings.home(home), pointer.place) for home in (*before.presented, *before.shortlist))
+    return False
 
 
 def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
     state, listings, numbered = ledger.state, ledger.listings, ledger.before.presented
     if pointer.home:
         return [pointer.home] if pointer.home in state.known_homes else []
+    if pointer.place:
+        return _at_the_place(ledger, pointer)
     if pointer.position:
         return [numbered[pointer.position - (pointer.position > 0)]] if abs(pointer.position) <= len(numbered) else []
     if pointer.several == "all" and len(ledger.before.focus) > 1 and _EACH.search(pointer.surface):
@@ -74,14 +93,9 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
     if pointer.several:
         return _several(ledger, pointer.several)
     if pointer.extreme:
-        field, most = pointer.extreme
-        among = [listings.home(home) for home in (state.focus if len(state.focus) > 1 else on_show(ledger))]
-        order = Order("price" if field == "rent" and any(home.price for home in among) else field)
-        measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
-        return [(max if most else min)(measured)[1]] if measured else []
+        return _furthest(listings, state.focus if len(state.focus) > 1 else on_show(ledger), *pointer.extreme)
     # "The Ikejiri house" is the one in Ikejiri-ohashi, however many houses there are.
-    words = re.findall(r"\b[A-Z][a-z]{3,}", pointer.surface) if not pointer.place else []
-    if short := [home for home in numbered if any(_goes_by(listings.home(home), word) for word in words)]:
+    if short := _named(ledger, pointer, numbered):
         return short
     if (
         re.search(
@@ -94,12 +108,36 @@ def _singled_out(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
     fitting = [home for home in state.known_homes if _fits(listings, listings.home(home), pointer)]
     if pointer.unmarked and pointer.figure and len(state.focus) == 1 and state.focus[0] in fitting:
         return state.focus
-    named = [home for home in state.known_homes if _goes_by(listings.home(home), pointer.place)]
-    by_its_name = [home for home in named if home in fitting] or (
-        [] if pointer.layout or set(fitting) & set(numbered) else named
-    )
-    likeliest = by_its_name or fitting
-    return [home for home in likeliest if home in numbered] or likeliest[:1]
+    return [home for home in fitting if home in numbered] or fitting[:1]
+
+
+def _at_the_place(ledger: Ledger, pointer: Pointer) -> Sequence[int]:
+    """Homes that go by the name come before those that are only near it. The rest of the words tell them apart."""
+    listings, numbered, known = ledger.listings, ledger.before.presented, ledger.state.known_homes
+    place = Pointer("", place=pointer.place, layout=pointer.layout)
+    there = [home for home in known if _fits(listings, listings.home(home), place)]
+    named = _named(ledger, pointer, known)
+    shown = _named(ledger, pointer, numbered)
+    homes = [home for home in named if home in there] or (there if pointer.layout else shown or there or named)
+    described = replace(pointer, place=None)
+    homes = [home for home in homes if _fits(listings, listings.home(home), described)] or homes
+    if _EARLIER.search(pointer.surface) and (older := [home for home in homes if home not in numbered]):
+        return older[-1:]
+    homes = [home for home in homes if home in numbered] or homes[:1]
+    if pointer.position and abs(pointer.position) <= len(homes):
+        return [homes[pointer.position - (pointer.position > 0)]]
+    if pointer.extreme and (furthest := _furthest(listings, homes, *pointer.extreme)):
+        return furthest
+    state = ledger.before
+    in_hand = ([viewing.home for viewing in state.viewings], state.focus, state.shortlist)
+    return next((own for some in in_hand if len(own := [home for home in homes if home in some]) == 1), homes)
+
+
+def _furthest(listings: Listings, homes: Sequence[int], field: str, most: bool) -> list[int]:
+    among = [listings.home(home) for home in homes]
+    order = Order("price" if field == "rent" and any(home.price for home in among) else field)
+    measured = [(size, home.id) for home in among if (size := listings.measure(home, order)) is not None]
+    return [(max if most else min)(measured)[1]] if measured else []
 
 
 def _several(ledger: Ledger, which: str) -> Sequence[int]:
@@ -109,6 +147,8 @@ def _several(ledger: Ledger, which: str) -> Sequence[int]:
     if which == "kept":
         return state.shortlist
     if which == "others":
+        if len(booked := [viewing.home for viewing in state.viewings if viewing.home not in state.focus]) == 1:
+            return booked
         pair = ledger.before.focus if len(ledger.before.focus) == 2 and len(state.focus) == 1 else shown
         return [home for home in pair if home not in state.focus]
     if which == "both":
@@ -117,10 +157,20 @@ def _several(ledger: Ledger, which: str) -> Sequence[int]:
     return shown
 
 
-def _goes_by(home: Home, place: str | None) -> bool:
-    """People cut long names short: "Yotsuya" for Yotsuya-sanchome."""
-    names = [name for access in home.access[:1] for name in (access.station.en, access.station.ja)]
-    return place is not None and any(re.match(rf"{re.escape(place)}(?![a-z])", name) for name in names)
+def _named(ledger: Ledger, pointer: Pointer, homes: Sequence[int]) -> list[int]:
+    """People cut long names short: "Yotsuya" for Yotsuya-sanchome and, failing such a one, "Uehara" for Yoyogi-uehara."""
+    written = _WORDS_OF_A_NAME.findall(pointer.surface)
+    # Words that hold several names give a pointer for each.
+    spellings = [*filter(None, [pointer.place]), *(written if len(written) == 1 or not pointer.place else [])]
+    stations = {home: access.station for home in homes for access in ledger.listings.home(home).access[:1]}
+    for start in ("^", r"(?<![a-z])"):
+        for spelling in spellings:
+            name = re.compile(rf"{start}{re.escape(spelling)}(?![a-z])", re.IGNORECASE)
+            if found := [
+                home for home, station in stations.items() if name.search(station.en) or name.search(station.ja)
+            ]:
+                return found
+    return []
 
 
 def _fits(listings: Listings, home: Home, pointer: Pointer) -> bool:

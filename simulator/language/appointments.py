@@ -19,10 +19,12 @@ _WEEKDAY_LIKE = re.compile(
 _NOT_MEANT = re.compile(
     r"\b(?:not|instead of|rather than|can'?t (?:do|make)) [^,.;]*|\w+ (?:doesn'?t|won'?t|does not) work"
     r"|\w+(?: is|'s) (?:no good|bad|out)\b|\b(?:good|nice|great|lovely) (?:weekend|morning|afternoon|evening)"
-    r"|\b(?:first|second|third|1st|2nd|3rd) (?:ones?|flat|house|home|place|apartment|option|two)\b"
+    r"|\b(?:first|second|third|1st|2nd|3rd) (?:ones?|flat|house|home|place|apartment|option|two|of th[eo]se)\b"
     r"|\b(?:see|view|visit|book|tour|and) the (?:first|second|third)\b(?! of)"
     r"|\w+day\W+(?:sorry|i mean|no wait|or rather)\b|\b(?:works?|working|busy|away) (?:on )?\w+days?\b|\b(?:until|till?) (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
     r"|\b(?:change|move) it from \S+(?: [ap]m)?"
+    r"|\b(?:but|except|other than|cancel|scrap) (?:on )?\w+days?\b(?! (?:is|would|works|suits))|[月火水木金土日]曜日?以外"
+    r"|(?:[月火水木金土日]曜|週末|土日)[^、。]*?(?:ので|なんで|だから|あるから)(?=.*(?:曜|平日|それ以外))"
     r"|[^、。]*?(?:じゃなく|ではなく|は(?:無理|だめ|ダメ|都合が悪))"
 )
 _NAMED_BY_NUMBER = re.compile(r"\d(?:st|nd|rd|th|日)|\d/\d")
@@ -31,14 +33,21 @@ _MONTH_AND_DAY = re.compile(
 )
 _CLOCK = re.compile(
     r"(?<![\w/-])(?<!from )(?!\d\d?-(?:1[3-9]|[23]\d))\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
-    r"\b(?:(?:after|before|around|about|at) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'clock)\b)"
+    r"\b(?:(?:half|quarter) (?:past|to) \d\d?|between \d\d? and \d\d?|(?:after|before|around|about|at|like) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'?clock)\b)"
     r"|\d\d?:\d\d|\b\d\d?h(?:\d\d)?\b|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
 )
 _PART_OF_DAY = re.compile(
-    r"\b(?:(?:after|before|around|at) (?:work|lunch|noon|midday)|midday|noon|(?:late |early )?(?:morning|afternoon|evening|lunchtime)s?)\b"
-    r"|午前中?|午後|夕方|お?昼(?:過ぎ)?|夜(?!勤)|朝(?!まで)"
+    r"\b(?:(?:after|before) (?:work|school)|(?:after|before|around|at) (?:lunch|noon|midday)|midday|noon|(?:late |early )?(?:morning|forenoon|afternoon|arvo|evening|(?:(?<=day )|(?<=row )|(?<=rw ))night|lunchtime)s?)\b"
+    r"|午前中?|午後|夕方|お?昼(?:過ぎ|すぎ|前)?|夜(?!勤)|朝(?!まで|は)"
 )
-_KIND_OF_DAY = re.compile(r"\b(?:weekdays?|any day)\b|平日|いつでも")
+_RULED_OUT = re.compile(r"\b(?:(?:any \w+ )?(?:except|not)|any \w+ but) (?:on )?\w+day\b|[月火水木金土日]曜日?以外")
+_KIND_OF_DAY = re.compile(
+    r"\b(?:week(?:day|night)s?|any day|(?:next|this) (?:week|month))\b|平日|いつでも|(?:再?来|今)[週月]中?"
+)
+_ONE_DAY = re.compile(
+    r"\d ?(?:st|nd|rd|th|日|にち|days?)|\d[/-]\d|(?<!week)(?<!any )day\b|tomorrow|tmr|tonight|weekend|\bsat\b|[曜末]|よう|土日|[今明]後?日|あした|あさって|\bthe \w+(?:st|nd|rd|th)\b|[一二三四五六七八九十]日"
+)
+_SO = re.compile(r"\bso\b|ので|だから|なんで")
 _MOVING_IN = re.compile(r"\bmov(?:e|ing)\b(?! (?:it|that|the viewing))|\blease\b|入居|引っ?越|から(?:住|借)")
 _DEADLINE = re.compile(r"\b(?:by|until|from|available|start\w*)\b|まで")
 _REMOTE = re.compile(
@@ -53,21 +62,31 @@ def read_day(text: str, today: date) -> date | None:
     numbered = [part for part in re.split(r"[,;、。]|\. | so ", text) if _NAMED_BY_NUMBER.search(part)]
     if any(name in text for name in (*_WEEKDAYS, "日曜")) and "土日" not in text:
         text = re.sub("weekend|週末", "", text)
+    if _KIND_OF_DAY.search(text) and not (_ONE_DAY.search(text) or _MONTH_AND_DAY.search(text)):
+        return None
     return read_date(numbered[-1] if len(numbered) > 1 else text, today)
+
+
+def leaves_the_day_open(text: str) -> bool:
+    """As "a weekday", "next week" and "any day but Thursday" do."""
+    return bool(_KIND_OF_DAY.search(fold(text)) or _RULED_OUT.search(fold(text)))
 
 
 def read_time(text: str, *, has_day: bool = False) -> str:
     """The words for a time of day and, where no day is set, a kind of day: "after work", 午前中, "weekdays"."""
     said = _said(text)
-    kind = None if has_day else _KIND_OF_DAY.search(said)
+    kind = None if has_day else _RULED_OUT.search(fold(text)) or _KIND_OF_DAY.search(said)
     part = _PART_OF_DAY.search(said)
-    found = [kind[0] if kind else "", read_clock(text) or (part[0] if part else "")]
-    return ("の" if JAPANESE.search(said) else " ").join(filter(None, found))
+    days, hours = kind[0] if kind else "", read_clock(text) or (part[0] if part else "")
+    days = re.sub("|".join(_WEEKDAYS), lambda name: name[0].title(), days)
+    hours = "" if hours in days else hours.replace("like ", "around ")
+    return ("の" if JAPANESE.search(said) else " ").join(filter(None, [days, hours]))
 
 
 def read_clock(text: str) -> str:
-    found = _CLOCK.search(kanji_as_digits(normalise(_said(text)), "時"))
-    return found[0] if found else ""
+    """In "I land at 11, so 1 o'clock" it is the later."""
+    parts = _SO.split(kanji_as_digits(normalise(_said(text)), "時"))
+    return next((found[0] for part in reversed(parts) if (found := _CLOCK.search(part))), "")
 
 
 def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
@@ -75,10 +94,23 @@ def is_of_moving_in(text: str, *, plainly: bool = False) -> bool:
     return bool(_MOVING_IN.search(fold(text)) or (not plainly and _DEADLINE.search(fold(text))))
 
 
+def read_postponement(text: str) -> timedelta | None:
+    """How far an appointment is to move: "a week later", 1日前倒し."""
+    said = kanji_as_digits(normalise(text), "週日")
+    amount = r"(?P<count>\d|\ba\b) ?(?P<unit>week|day|週間|日)s?"
+    found = re.search(rf"{amount}(?: (?:later|earlier|sooner)|後ろ|遅|延|前倒|早め|ずら)", said) or re.search(
+        rf"\b(?:back|forward|postpone \w+|delay \w+)(?: by)? {amount}", said
+    )
+    if not found:
+        return None
+    days = int(found["count"].replace("a", "1")) * (7 if found["unit"] in ("week", "週間") else 1)
+    return timedelta(-days if re.search("earlier|sooner|forward|前倒|早め", found[0]) else days)
+
+
 def means_the_one_after(text: str) -> bool:
     return bool(
         re.search(
-            r"\bfollowing\b|day after\b(?! \d| work| lunch| tomorrow)|week (?:after|later)|その次の|次の週|翌週",
+            r"\bfollowing\b|day after\b(?! \d| work| lunch| tomorrow)|week (?:after|later)|その(?:次の|翌日)|次の週|翌週",
             fold(text),
         )
     )

@@ -28,7 +28,7 @@ _DAYS_AHEAD = {
     "明後日|あさって|day after tomorrow": 2,
     "tomorrow|tmrw?\\b|明日|あした": 1,
     "fortnight|再来週|couple of weeks": 14,
-    "(?:next|this|a) week|来週|今週": 7,
+    "(?:next|this|a) week\\b|来週|今週": 7,
     "半年|half a year": 182,
 }
 _MONTHS_AHEAD = {
@@ -40,7 +40,7 @@ _WEEKDAYS = "monday|月曜|げつようび tuesday|火曜|かようび wednesday
 _KANA = {"がつ": "月", "にち": "日", "らいしゅう": "来週", "らいげつ": "来月"}
 _ORDINALS = "first second third fourth fifth sixth seventh eighth ninth tenth".split()
 _DURATIONS = {"day|日(?:後|以内)": 1, "week|週間": 7, "month|[かヶケカヵ]月": 30, "year|年(?:後|以内)": 365}
-_PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid|中旬|半ば": 15, "early|上旬|初旬": 10}
+_PARTS_OF_MONTH = {r"\bend|late|末|下旬|いっぱい|月中(?!旬)": 31, "mid|中旬|半ば|お盆": 15, "early|上旬|初旬": 10}
 
 
 def read_date(text: str, today: date) -> date | None:
@@ -49,12 +49,30 @@ def read_date(text: str, today: date) -> date | None:
     text = re.sub("(?<=[月火水木金土日])よう", "曜", text)
     text = re.sub(r"(?<=\d)(?:がつ|にち)|らい(?:しゅう|げつ)", lambda kana: _KANA[kana[0]], text)
     text = re.sub(
-        rf"(?<=the )({'|'.join(_ORDINALS)})(?! week| half)", lambda word: f"{_ORDINALS.index(word[1]) + 1}th", text
+        rf"(?<=the )({'|'.join(_ORDINALS)})(?! (?!of|at|in|if|or|is|would|works|then|please|after|suits|around)[a-z])",
+        lambda word: f"{_ORDINALS.index(word[1]) + 1}th",
+        text,
     )
     try:
-        return _calendar_date(text, today) or _relative_date(text, today)
+        return _weekday_of_a_month(text, today) or _calendar_date(text, today) or _relative_date(text, today)
     except (ValueError, OverflowError):
         return None
+
+
+def _weekday_of_a_month(text: str, today: date) -> date | None:
+    """ "The first Saturday of February", 2月の第2土曜."""
+    for weekday, words in enumerate(_WEEKDAYS):
+        if re.search(rf"(?:最終|最後の|last )(?:{words})", text) and (month := _calendar_date(text, today)):
+            end = _in_month(month.year, month.month, 31)
+            return end - timedelta((end.weekday() - weekday) % 7)
+        if found := re.search(
+            rf"(?:(?:最初の|第1|1st )|(?:第)?([2-4])(?:nd |rd |th )|第([2-4]))(?:{words})",
+            text.replace("first ", "1st "),
+        ):
+            month = _calendar_date(text.replace("first ", "1st ").replace(found[0], ""), today)
+            if month and month.day == 1:
+                return month + timedelta((weekday - month.weekday()) % 7 + 7 * (int(found[1] or found[2] or 1) - 1))
+    return None
 
 
 def _calendar_date(text: str, today: date) -> date | None:
@@ -88,7 +106,7 @@ def _relative_date(text: str, today: date) -> date | None:
         if re.search(words, text):
             weeks = 2 if "再来週" in text else 1 if re.search("next week|来週", text) else 0
             ahead = 7 * weeks + weekday - today.weekday() if weeks else (weekday - today.weekday() - 1) % 7 + 1
-            ahead += 7 * bool(re.search(r"day week\b|a week on \w+day", text))
+            ahead += 7 * bool(re.search(r"day week\b|a week on \w+day|(?:day|weekend) after next", text))
             # Nobody calls tomorrow "next Tuesday".
             return today + timedelta(days=ahead + 7 * (not weeks and ahead < 3 and "next" in text))
     if re.search("next year|来年", text):

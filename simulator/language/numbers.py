@@ -10,7 +10,7 @@ _DIGITS = r"\d+(?:,\d{3}(?!\d))*(?:\.\d+)?"
 _KANJI = "〇一二三四五六七八九"
 _SCALES = {
     "k": 1e3, "thousand": 1e3, "grand": 1e3, "man": 1e4, "million": 1e6, "mil": 1e6, "mn": 1e6, "oku": 1e8,
-    "lakh": 1e5,
+    "lakhs": 1e5, "lakh": 1e5, "crore": 1e7,
 }  # fmt: skip
 _SCALE_WORD = rf" ?(?:{'|'.join(_SCALES)})(?![a-z])"
 #: A number in normalised text.
@@ -54,6 +54,7 @@ _IDIOMS = [
         (r"ひと(?=部屋|つ|間)", "1"),
         (r"ふた(?=部屋|つ|間)", "2"),
         (r"(?<![\d.,])(\d{2,3}) (000\b|\d00(?= ?(?:yen|円)))", r"\1\2"),
+        (r"(?<![\d,])(\d\d?),(\d\d),(\d{3})\b", r"\1\2\3"),  # as in India
         (r"(?<=\d)まん", "万"),
         (r"(?<=[万円])代", "台"),
         (r"(\d) ?man ?(\d) ?sen", r"\1万\2千"),

@@ -16,9 +16,11 @@ TSUBO = 3.305785
 
 _CURRENCIES = {
     "JPY": r"¥|\\|円|えん|yen|jpy",
-    "USD": r"(?:us)?\$|usd|dollars?|bucks|ドル",
+    "USD": r"(?:us)?\$|usd|(?:(?:us|american|canadian|australian|aussie|singapore) )?dollars?|bucks|ドル",
     "GBP": r"£|gbp|pounds?|quid|ポンド",
     "EUR": r"€|euros?|eur|ユーロ",
+    "INR": r"₹|rupees?|ルピー",
+    "KRW": r"₩|ウォン",
 }
 _UNITS: list[tuple[str, Unit, float]] = [
     (
@@ -63,8 +65,9 @@ _MOST_ROOMS, _HIGHEST_FLOOR = 12, 100
 _ORDINAL_FLOOR = re.compile(
     r"(?:the )?(\d+)(?:st|nd|rd|th)(?=(?:(?:[ ,~-]|or|to|and|the|through)+\d+(?:st|nd|rd|th))*[ -](?:floor|stor|fl\b))"
 )
+_KIND_OF_ROOM = re.compile(r"(?<=\d )(?:separate|double|proper|real|decent|small|big|large|private) (?=bed|room)")
 _FLOOR_NUMBER = re.compile(
-    r"\b(?:floor|level) (\d\d?)(?![\d,.]\d|\d| ?(?!or\b|and\b|up|min(?:imum)?\b|max|at\b|please|is\b)[a-z])"
+    r"\b(?:floor|level):? (\d\d?)(?![\d,.]\d|\d| ?(?!or\b|and\b|up|min(?:imum)?\b|max|at\b|please|is\b)[a-z])"
 )
 _LAYOUTS_SHARING_A_KIND = re.compile(
     r"(?<![\d.,$£¥])([1-9]) ?(~|-|to|から|or|か|[,、・/]) ?([1-9]) ?(s?l?dk|s?lk|k(?=[^\x00-\x7f]))(?![a-z])(以上)?"
@@ -96,6 +99,7 @@ class Layout(NamedTuple):
 def quantities(text: str) -> list[Quantity]:
     """Every quantity in the text, in order. 2LDK is none; 2k may be an amount, so it is one."""
     text = _FLOOR_NUMBER.sub(r"\1 floor", _ORDINAL_FLOOR.sub(r"\1", _with_layouts_in_full(text)))
+    text = _KIND_OF_ROOM.sub("", text)
     text = _LAYOUT.sub(lambda layout: layout[0] if layout["kind"] == "k" else " ", text)
     matches = [match for match in _AMOUNT.finditer(text) if _is_number(match)]
     found, read_to = [], 0

@@ -48,7 +48,10 @@ def tidied(chunk: Chunk, marks: Sequence[Mark], found: Sequence[Clause]) -> list
             and len(last.span.text) <= _ONLY_A_NAME
         ):
             clauses[-1] = replace(clause, span=chunk.span("customer", last.span.start, clause.span.end))
-        elif last and (min(last.score, clause.score) < _STRAY or last.act == clause.act == "view"):
+        elif last and (
+            min(last.score, clause.score) < _STRAY
+            or (last.act == clause.act == "view" and not _each_names_a_home(marks, last, clause))
+        ):
             best = max(last, clause, key=lambda one: one.score * len(one.span.text) ** 0.5)
             clauses[-1] = replace(best, span=chunk.span("customer", last.span.start, clause.span.end))
         else:
@@ -97,6 +100,10 @@ def inside(mark: Mark, span: Span) -> bool:
 def sentence_of(chunk: Chunk, span: Span) -> Span:
     sentences = [(start, end) for start, end in sentence_spans(chunk.customer) if start < span.end and end > span.start]
     return chunk.span("customer", sentences[0][0], sentences[-1][1]) if sentences else chunk.whole
+
+
+def _each_names_a_home(marks: Sequence[Mark], *clauses: Clause) -> bool:
+    return all(any(mark.field == POINTER and inside(mark, clause.span) for mark in marks) for clause in clauses)
 
 
 def _unread_tail(chunk: Chunk, sentence: Span, marks: Sequence[Mark], clauses: Sequence[Clause]) -> Span | None:

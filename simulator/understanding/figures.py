@@ -10,10 +10,11 @@ from simulator.language.numbers import normalise
 from simulator.language.quantities import quantities
 from simulator.language.sentences import is_question, sentence_spans
 from simulator.understanding.moves import Figure
-from simulator.understanding.tagging import NUMBER, Mark
+from simulator.understanding.tagging import NUMBER, Clause, Mark
 from simulator.understanding.values.conditions import ValueReader
 
 _COUNTED = ("rent", "price", "commute", "station_walk", "floor_area", "building_age", "floor_plan")
+_BESIDE_A_FIGURE = {"show", "greeting", "thanks", "complaint", "undo", "worry", "unsure"}
 _NUMBER = re.compile(r"(?<![\d.,])[0-9]{1,9}(?:,[0-9]{3})*(?![\d.,]\d|\d)")
 _ONLY_A_NUMBER = re.compile(r"\s*[\d.,]+[\s.。!]*")
 
@@ -47,9 +48,11 @@ def figures(values: ValueReader, marks: Sequence[Mark]) -> tuple[list[Figure], l
     return moves, [mark for mark in marks if mark not in used and mark.field != NUMBER]
 
 
-def passed_over(values: ValueReader) -> Figure | None:
+def passed_over(values: ValueReader, clauses: Sequence[Clause]) -> Figure | None:
     """The turn's one figure with a unit, or its two without, where the model took them for no wish and no question."""
     whole = values.chunk.whole
+    if not {clause.act for clause in clauses} <= _BESIDE_A_FIGURE:
+        return None
     if not values.marks and not is_question(whole.text) and (pair := _pair(values, NUMBER)):
         return replace(pair, unmarked=True)
     taken = [

@@ -53,7 +53,8 @@ class Interpreter:
         ]
         moves.sort(key=lambda move: (move.span.speaker, move.span.start))
         reply = [Reply(tagging.answer == "yes", span=chunk.whole, score=tagging.answer_score)] if tagging.answer else []
-        return Reading(language, (*reply, *moves), marks, tagging.clauses, _nearest(tagging), passed_over(values))
+        unmarked = passed_over(values, tagging.clauses)
+        return Reading(language, (*reply, *moves), marks, tagging.clauses, _nearest(tagging), unmarked)
 
     def _language(self, text: str, current: Language, *, is_answer: bool) -> Language:
         if spoken_in(text, current, is_answer=is_answer) == current:

@@ -2,13 +2,22 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from msgspec.structs import replace
 
 from simulator.conditions import Span
 from simulator.domain.fields import asks_for_more, fields
 from simulator.domain.knowledge import find_subjects
-from simulator.language.appointments import SOON, is_remote, read_day, read_time
+from simulator.language.appointments import (
+    SOON,
+    is_remote,
+    leaves_the_day_open,
+    names_only_a_weekday,
+    read_clock,
+    read_day,
+    read_time,
+)
 from simulator.language.quantities import quantities
 from simulator.language.sentences import is_question, only_remarks
 from simulator.understanding import questions
@@ -73,6 +82,8 @@ class RequestReader:
                 yield from self._questions(clause)
             elif clause.act == "compare":
                 yield from self._comparisons(clause)
+            elif clause.act == "view":
+                yield from (self._request(replace(clause, span=span)) for span in self._appointments(clause.span))
             elif clause.act == "explain":
                 yield from (self._request(replace(clause, span=span)) for span in self._matters(clause.span))
             else:
@@ -80,11 +91,12 @@ class RequestReader:
         for mark in self._marks:
             if mark.mode in ("less", "more") and not self._is_taken(mark):
                 sentence = sentence_of(self._chunk, mark.evidence[0])
+                earlier = [other for other in pointing if other.evidence[0].start < sentence.start]
                 yield Shift(
                     mark.field,
                     -1 if mark.mode == "less" else 1,
                     self._values.amount(mark),
-                    self._pointers([other for other in pointing if inside(other, sentence)]),
+                    self._pointers([other for other in pointing if inside(other, sentence)] or earlier[-1:]),
                     read_factor(mark.evidence[0].text),
                     span=mark.evidence[0],
                     score=mark.score,
@@ -95,6 +107,8 @@ class RequestReader:
         around = {clause.act for clause in self._clauses if inside(mark, clause.span)}
         if "view" in around and mark.field in ("available_date", "viewing"):
             return True
+        if around == {"sort"} and mark.mode == "explicit" and any(other.mode == "asked" for other in self._marks):
+            return False
         if mark.mode == "released" and mark.score >= _SURE_DROP:
             return False
         return mark.mode not in ("implicit", "withdrawn") and not around.isdisjoint(QUESTIONS)
@@ -107,7 +121,7 @@ class RequestReader:
         pointers = self._pointers(marks)
         if act in ABOUT_HOMES:
             pointers = (*self._pointers_in(span, marks), *self._unmarked_pointers(span, marks, numbers=act in _ON_ONE))
-        if act in ("view", "keep") and pointers and (it := it_as_well(span.text)):
+        if act in ("view", "keep") and len(pointers) == 1 and (it := it_as_well(span.text)):
             pointers = (it, *pointers)
         request = Request(act, pointers, span=span, score=clause.score)
         if act == "view":
@@ -124,7 +138,9 @@ class RequestReader:
             and not _PLEASE.search(span.text)
         ):
             subjects = find_subjects(self._chunk.agent)[-1:]
-        return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_reversed(span.text))
+        wishes = [mark for mark in self._marks if act == "sort" and mark not in marks]
+        is_from_the_end = is_reversed(self._without(span, wishes))
+        return replace(request, topics=self._topics(marks, span), subjects=subjects, reversed=is_from_the_end)
 
     def _comparisons(self, clause: Clause) -> list[Request]:
         """ "How do 1 and 2 differ? Has either a garden?" asks for the whole picture, and then for one thing."""
@@ -141,6 +157,13 @@ class RequestReader:
                 span = self._chunk.span("customer", found.pop().start, span.end)
             found.append(span)
         return found
+
+    def _appointments(self, whole: Span) -> list[Span]:
+        """ "Ueno at 2, Kanda at 4" is two."""
+        starts = [m.evidence[0].start for m in self._marks if m.field == POINTER and inside(m, whole)]
+        parts = [self._chunk.span("customer", *ends) for ends in pairwise([whole.start, *starts[1:], whole.end])]
+        dates = [mark for mark in self._marks if mark.field == "available_date"]
+        return parts if all(read_clock(p.text) or any(inside(m, p) for m in dates) for p in parts) else [whole]
 
     def _last_named(self, span: Span, marks: list[Mark]) -> list[Mark]:
         """The marks after the last comma, if homes are named on both sides of it."""
@@ -166,10 +189,23 @@ class RequestReader:
         days = [read_day(words, self._values.today) for words in (said if dates[1:] else "", around, said, rest)]
         # A month that is named beside the day is more likely when they move.
         day = min(filter(None, days), key=lambda day: day - self._values.today > SOON, default=None)
-        remote = any(mark.value == "online_viewing" for mark in self._marks) or is_remote(request.span.text)
+        if said and leaves_the_day_open(said) and not read_day(said, self._values.today):
+            day = None
+        elif (
+            (own := read_day(said, self._values.today))
+            and day
+            and own.weekday() != day.weekday()
+            and names_only_a_weekday(said)
+        ):
+            # The model knows which of two weekdays is wanted.
+            day = own
+        manners = [m.mode for m in self._marks if m.value == "online_viewing" and (m.mode != "asked" or m in marks)]
+        remote = manners[-1] not in ("released", "withdrawn") if manners else is_remote(request.span.text)
         # The hour is most likely the one said with the day.
         with_the_day = self._chunk.customer[dates[-1].start : sentence_of(self._chunk, dates[-1]).end] if dates else ""
-        time = read_time(with_the_day, has_day=day is not None) or read_time(rest, has_day=day is not None)
+        times = [read_time(words, has_day=day is not None) for words in (with_the_day, rest)]
+        is_only_a_day = not read_time(with_the_day, has_day=True)
+        time = times[1] if is_only_a_day and read_clock(times[1]) else times[0] or times[1]
         return replace(request, date=day.isoformat() if day else None, time=time, remote=remote)
 
     def _questions(self, clause: Clause) -> Iterator[Request | Point]:
@@ -185,7 +221,7 @@ class RequestReader:
                 own = next(filter(None, map(self._pointers, later)), ())
             if own and (it := it_as_well(span.text)):
                 own = (it, *own)
-            if pointers and not own and asks_which(span.text):
+            if not own and asks_which(span.text):
                 own = (Pointer(span.text, several="all"),)
             pointers, topics = own or pointers, self._topics(marks, span, is_asking=True)
             named = self._unmarked_pointers(span, marks)
@@ -274,7 +310,7 @@ class RequestReader:
                 if mark.mode == "less" and mark.field in ("rent", "price") and is_asking and find_subjects(span.text)
                 else mark.field,
                 words,
-                self._values.named_value(mark),
+                next(iter(mark.modifiers & {"between", "like"}), None) or self._values.named_value(mark),
                 next(iter(places), None),
                 self._is_a_detail(mark),
                 wished,

@@ -28,7 +28,7 @@ _AS_WELL = re.compile(
 _ENOUGH = re.compile(r" (?:is|are|would be) (?:enough|plenty)|で(?:十分|足り)")
 _BUT = re.compile(r"\b(?:but|though)\b|\w{3}, |けど|ですが")
 _WITH_FEES = re.compile(r"(?<!not )\bincl(?:uding|\.)? (?:the )?(?:\w+ )?fees?\b|(?:管理|共益)費込", re.IGNORECASE)
-_ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
+_ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}(?:別[にがでの々]|プラス)", re.IGNORECASE)
 _JOINED = re.compile(r"\b(?:and|with|plus)\b|[,&+/、・とやも]")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
 
@@ -144,11 +144,16 @@ def _wants(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Want]:
             conditions = tuple(condition.but(group=groups) for condition in conditions)
         modifiers = {name for mark, _ in pairs for name in mark.modifiers}
         score = max(mark.score for mark, _ in pairs)
+        is_one_room = (
+            conditions[0].field == "floor_plan" and conditions[0].value in (None, 1) and not conditions[0].layout
+        )
         if all(c.field == "kitchen" and c.op == "=" and not values.named_value(mark) for mark, c in pairs):
             # People want many things of a kitchen, so the usual one is only a guess.
             score = min(score, UNSCORED)
-        if conditions[0].field == "floor_plan" and re.search(r"\beach\b|それぞれ|各自", pairs[0][0].evidence[0].text):
+        if is_one_room and re.search(r"\beach\b|それぞれ|各自|ひとり|[1一]人", pairs[0][0].evidence[0].text):
             modifiers.add("each")
+        elif conditions[0].field == "floor_plan" and not is_one_room:
+            modifiers.discard("each")
         if conditions[0].field == "floor_plan" and _AS_WELL.search(values.clause_around(pairs[0][0].evidence[0])):
             modifiers.add("also")
         yield Want(
@@ -192,7 +197,11 @@ def _with_doubts_settled(values: ValueReader, marks: Sequence[Mark]) -> list[Mar
 
 def _is_one_need(mark: Mark, other: Mark) -> bool:
     """Two charges are often named in one word, as in 敷金礼金."""
-    return mark.field != "upfront_cost" and not _JOINED.search(mark.evidence[0].text) and not other.modifiers
+    return (
+        {mark.field, other.field}.isdisjoint(("upfront_cost", "tenure"))
+        and not _JOINED.search(mark.evidence[0].text)
+        and not other.modifiers
+    )
 
 
 def _wants_one_more_room(mark: Mark) -> bool:
@@ -201,7 +210,8 @@ def _wants_one_more_room(mark: Mark) -> bool:
     return (
         (mark.field, mark.mode) == ("floor_plan", "explicit")
         and bool(_ONE_MORE.search(words))
-        and not _names_rooms(mark)
+        and not (_names_rooms(mark) and "プラス" not in words)
+        and not mark.value
     )
 
 

@@ -132,7 +132,7 @@ def test_fictional_homes_keep_their_ids(demo):
 def test_the_going_rate(demo, tenure, cost):
     conditions = [Condition("area", "=", "Nakano"), Condition("tenure", "=", tenure)]
     amounts = [getattr(home, cost) for home in demo.search(conditions, limit=2000).homes]
-    assert demo.going_rate(conditions) == (len(amounts), *quantiles(amounts, method="inclusive"))
+    assert demo.going_rate(conditions)[:4] == (len(amounts), *quantiles(amounts, method="inclusive"))
     assert demo.going_rate([*conditions, Condition("floor_area", ">=", 900)]) is None
 
 

@@ -1,21 +1,26 @@
 """Advice: on terms from what the agent knows, and on areas and budgets from the listings in use."""
 
+import re
 from collections.abc import Sequence
+from typing import Literal
 
 from simulator.conditions import Condition
-from simulator.dialogue.acts import Areas, Explain, Rate, Remark
+from simulator.dialogue.acts import Areas, Buys, Explain, Rate, Remark
 from simulator.dialogue.draft import Draft
 from simulator.dialogue.events import Explained, ToCheck
+from simulator.dialogue.tracker.places import worked_out
 from simulator.dialogue.tracker.replacement import WHERE, tenure_of
 from simulator.domain.knowledge import knowledge
 from simulator.domain.places import KINDS_OF_FIELD
 from simulator.listings.homes import Home
-from simulator.understanding.moves import Request
+from simulator.understanding.moves import Locate, Request
 from simulator.understanding.tagging import OTHER
-from simulator.understanding.values.asking import asks_for_the_background
+from simulator.understanding.values.asking import asks_for_areas, asks_for_the_background, asks_where, asks_whether_far
+from simulator.understanding.values.stating import names_buying
 
 _MOST_AREAS = 3
 _KIND_OF_HOME = ("floor_plan", "property_type", "tenure", "floor_area", "building_age")
+_WORKED_OUT: dict[str | None, Literal["between", "like"]] = {"between": "between", "like": "like"}
 _JOURNEYS = ("commute", "distance_to_place")
 
 
@@ -28,7 +33,7 @@ def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
         draft.record(Explained(tuple(fresh)))
         is_full = asks_for_the_background(request.span.text) or not in_japan
         draft.do(*(Explain(key, brief=bool(subjects[key].brief) and not is_full) for key in fresh))
-        if "staff" in fresh:
+        if "staff" in fresh or ("viewing" in fresh and draft.state.viewings):
             draft.record(ToCheck(None, request.span.text.strip()))
     elif or_check:
         draft.record(ToCheck(next(iter(draft.state.focus), None), request.span.text.strip()))
@@ -36,44 +41,79 @@ def explain(draft: Draft, request: Request, *, or_check: bool = True) -> None:
 
 
 def advise(draft: Draft, request: Request) -> None:
-    asked = [c for topic in request.topics for c in topic.conditions if c.is_complete and draft.listings.can_search(c)]
-    asked += [
-        Condition("area", value=t.place) for t in request.topics if t.field == "area" and t.place and not t.conditions
-    ]
+    words, fields = request.span.text, {topic.field for topic in request.topics}
+    asked, unknown = _asked(draft, request)
     places = [c.but(op="=", group=None) for c in asked if c.field in (*WHERE, "railway_line")]
-    fields = {topic.field for topic in request.topics}
-    kind = _kind_of_home(draft, [c for c in asked if c.field in _KIND_OF_HOME], buying="price" in fields)
     needs = [c for c in asked if c.field not in (*WHERE, "railway_line", *_KIND_OF_HOME)]
-    unknown = [
-        str(c.value) for t in request.topics for c in t.conditions if c.field in WHERE and c.value and c not in asked
-    ]
-    journey = [topic.place for topic in request.topics if topic.field in _JOURNEYS and topic.place]
+    kind = _kind_of_home(draft, [c for c in asked if c.field in _KIND_OF_HOME], _tenure_asked_about(draft, request))
+    is_of_cost = not fields.isdisjoint(("rent", "price"))
     draft.do(*(Remark("unknown_place", name) for name in unknown[:1]))
     is_between_two = len(places) == 2 and (
         request.act == "ask" or not fields.isdisjoint(("nearest_station", "station_walk"))
     )
-    if is_between_two or (places and fields & {*_JOURNEYS}):
+    is_how_far = fields & {*_JOURNEYS} or (draft.state.facts_of("workplace") and asks_whether_far(words))
+    if (is_between_two or (places and is_how_far)) and not any(topic.value in _WORKED_OUT for topic in request.topics):
+        journey = [topic.place for topic in request.topics if topic.field in _JOURNEYS and topic.place]
         _journeys(draft, [str(place.value) for place in places], journey)
         needs = [need for need in needs if need.field not in _JOURNEYS]
-        if not needs and fields.isdisjoint(("rent", "price")):
+        if not (needs or is_of_cost):
             return
-    if places and needs:
-        _rank_areas(draft, [*kind, *(place.but(group=1) for place in places)], needs, places)
-    elif places:
+    if places and needs and all(need.currency for need in needs):
         for place in places[:_MOST_AREAS]:
+            _what_it_buys(draft, [place, *needs, *kind])
+    elif places and (needs or len(places) > 2):
+        _rank_areas(draft, kind, [need for need in needs if need.field not in _JOURNEYS], places)
+    elif places:
+        for place in places:
             going_rate(draft, [place, *kind])
-    elif request.subjects and not needs and fields.isdisjoint(("rent", "price", "area")):
+    elif request.subjects and not (needs or is_of_cost or "area" in fields):
         explain(draft, request)
-    elif not needs and "area" not in fields and fields & {"rent", "price"}:
+    elif is_of_cost and "area" not in fields and not any(need.currency for need in needs) and not asks_where(words):
         where = [c for c in draft.state.conditions if c.field in WHERE]
-        going_rate(draft, [*where, *kind])
-        if not where:
+        going_rate(draft, [*where, *kind, *needs])
+        if not (where or needs):
             areas(draft, kind)
-    elif not unknown:
+    elif not unknown and (needs or is_of_cost or (OTHER not in fields and ("area" in fields or asks_for_areas(words)))):
         areas(draft, kind, needs)
+    elif not unknown and OTHER not in fields:
+        explain(draft, request)
     for topic in (topic for topic in request.topics if topic.field == OTHER):
-        draft.record(ToCheck(None, request.span.text.strip()))
+        draft.record(ToCheck(None, words.strip()))
         draft.do(Remark("area_unknown", topic.words))
+
+
+def _asked(draft: Draft, request: Request) -> tuple[list[Condition], list[str]]:
+    """What the question would be as a search, and the places in it that the listings do not know."""
+    asked: list[Condition] = []
+    unknown = []
+    for topic in request.topics:
+        if topic.value in _WORKED_OUT:
+            named = tuple(str(c.value) for c in topic.conditions if c.value and draft.listings.can_search(c))
+            how = _WORKED_OUT[topic.value]
+            found = worked_out(draft.ledger, Locate(how, named, span=request.span))
+            found = [p for p in found if how == "between" or not {p.en, p.ja} & {*named}]
+            asked += [Condition("area" if p.kind == "area" else "nearest_station", value=p.en) for p in found]
+            continue
+        wishes = topic.conditions or (
+            [Condition("area", value=topic.place)] if topic.field == "area" and topic.place else []
+        )
+        asked += [c for c in wishes if c.is_complete and draft.listings.can_search(c)]
+        unknown += [str(c.value) for c in topic.conditions if c.field in WHERE and c.value and c not in asked]
+    return asked, unknown
+
+
+def _tenure_asked_about(draft: Draft, request: Request) -> str | None:
+    """A renter's "prices" are rents, unless they speak of buying."""
+    words, fields = request.span.text, {topic.field for topic in request.topics}
+    if "price" in fields and (names_buying(words) or "rent" not in map(tenure_of, draft.state.conditions)):
+        return "buy"
+    return "rent" if "rent" in fields and re.search(r"(?i)\brents?\b|家賃|賃料", words) else None
+
+
+def _what_it_buys(draft: Draft, conditions: Sequence[Condition]) -> None:
+    rate = draft.listings.going_rate(conditions)
+    named = tuple(condition for condition in conditions if condition.field != "tenure")
+    draft.do(Buys(named, rate.count, rate.size, rate.age) if rate else Buys(named, 0))
 
 
 def afford(draft: Draft, request: Request) -> None:
@@ -128,7 +168,7 @@ def _rank_areas(
         [(fit.place.en, float(fit.median), fit.share) for fit in listings.areas_for(among, needs)] if not named else []
     )
     for place in named:
-        there = [place, *(condition for condition in among if not condition.group)]
+        there = [place, *among]
         if rate := listings.going_rate(there):
             rows.append(
                 (
@@ -137,7 +177,7 @@ def _rank_areas(
                     listings.search([*there, *needs], limit=0).sure / listings.count(there),
                 )
             )
-    draft.do(Areas(tuple(needs), tuple(rows[:_MOST_AREAS])) if rows else Remark("no_advice"))
+    draft.do(Areas(tuple(needs), tuple(rows[:_MOST_AREAS]), bool(named)) if rows else Remark("no_advice"))
 
 
 def _journeys(draft: Draft, origins: Sequence[str], goals: Sequence[str]) -> None:
@@ -153,7 +193,7 @@ def _journeys(draft: Draft, origins: Sequence[str], goals: Sequence[str]) -> Non
     draft.do(*found or [Remark("no_journey")])
 
 
-def _kind_of_home(draft: Draft, asked: Sequence[Condition] = (), *, buying: bool = False) -> list[Condition]:
+def _kind_of_home(draft: Draft, asked: Sequence[Condition] = (), tenure: str | None = None) -> list[Condition]:
     """As asked about, and otherwise as in the search."""
     held = [
         entry.condition for entry in draft.state.entries if entry.status != "rejected" and entry.condition.is_complete
@@ -161,5 +201,5 @@ def _kind_of_home(draft: Draft, asked: Sequence[Condition] = (), *, buying: bool
     own = [
         c for c in held if c.field in ("floor_plan", "property_type") and all(c.field != other.field for other in asked)
     ]
-    tenure = "buy" if buying else next(filter(None, map(tenure_of, [*asked, *held])), None)
+    tenure = tenure or next(filter(None, map(tenure_of, [*asked, *held])), None)
     return [*asked, *own, *([Condition("tenure", value=tenure)] if tenure else [])]

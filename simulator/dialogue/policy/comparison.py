@@ -13,7 +13,12 @@ from simulator.listings.database import Order
 from simulator.listings.homes import Home
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
-from simulator.understanding.values.asking import asks_only_for_drawbacks, sets_against_another
+from simulator.understanding.values.asking import (
+    asks_only_for_drawbacks,
+    months_named,
+    names_a_fee,
+    sets_against_another,
+)
 
 _WEIGHED = ("commute", "rent", "floor_area", "station_walk", "building_age")
 #: From here on a home is weak in a field, even with none beside it.
@@ -31,8 +36,15 @@ def compare(draft: Draft, request: Request) -> None:
         draft.do(Compare(homes))
     for topic in request.topics:
         orders = orders_for(draft.listings, draft.state, topic, reverse=request.reversed and len(request.topics) == 1)
-        rankings = [Compare(ranked, order) for order in orders if len(ranked := _ranked(draft, homes, order)) > 1]
-        if rankings and topic.field not in ("fee", "mortgage") and not topic.detail:
+        rankings = [
+            Compare(ranked, order, months_named(request.span.text))
+            for order in orders
+            if len(ranked := _ranked(draft, homes, order)) > 1
+        ]
+        is_another_sum = topic.field == "mortgage" or (
+            topic.field == "fee" and not _is_a_monthly_total(draft, homes, topic)
+        )
+        if rankings and not (is_another_sum or topic.detail):
             for ranking in rankings:
                 draft.do(ranking)
             if len(firsts := {ranking.homes[0] for ranking in rankings}) == 1:
@@ -89,6 +101,10 @@ def explain_cost(draft: Draft, home: int, *, is_dear: bool) -> None:
     )
     draft.record(Discussed((home,)))
     draft.do(Priced((home,), round(rate.median) if rate and rate.count > 2 else None, causes, is_dear))
+
+
+def _is_a_monthly_total(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
+    return not names_a_fee(topic.words) and all(draft.listings.home(home).rent for home in homes)
 
 
 def _rivals(draft: Draft, request: Request) -> tuple[int, ...]:

@@ -28,6 +28,7 @@ from simulator.understanding.values.asking import (
     asks_for_the_background,
     asks_only_how_much,
     asks_what_it_is_like,
+    asks_whether_it_stands,
 )
 
 #: Where a home does without these, or is one, nothing is left to check.
@@ -133,7 +134,7 @@ def explain(draft: Draft, request: Request) -> None:
         and request.score < PLAIN
     ):
         answer(draft, replace(request, act="ask"))
-    elif request.subjects == ("viewing",) and state.viewings:
+    elif state.viewings and asks_whether_it_stands(request.span.text):
         draft.do(Summary((), (), state.viewings, None, 0))
     elif not request.subjects and asks_for_a_check(request.span.text):
         check(draft, request)

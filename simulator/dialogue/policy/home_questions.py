@@ -13,7 +13,7 @@ from simulator.understanding.moves import Move, Point, Pointer, Reply, Request, 
 from simulator.understanding.tagging import Act
 
 _FEW_LETTERS = 24
-_ASIDES = ("thanks", "greeting", "smalltalk", "joy", "worry", "sorrow")
+_ASIDES = ("thanks", "greeting", "smalltalk", "joy", "worry", "sorrow", "complaint")
 
 
 def requests_made(draft: Draft, tracked: Tracked) -> list[Request]:
@@ -33,7 +33,29 @@ def requests_made(draft: Draft, tracked: Tracked) -> list[Request]:
             is_a_sum = move.act == "afford" and any(topic.field == "mortgage" for topic in move.topics)
             move = replace(move, act="ask") if is_a_sum and draft.state.presented else move
             requests.append(_in_context(question, move))
-    return requests
+    return _consistent(draft, requests)
+
+
+def _consistent(draft: Draft, requests: Sequence[Request]) -> list[Request]:
+    """A request that names no home takes its homes from the others of the turn, and never undoes one of them."""
+    wanted = [r for r in requests if r.act in ("view", "choose", "keep", "like") and r.pointers]
+    wanted_homes = {home for request in wanted for home in meant(draft.ledger, request.pointers)}
+    viewed = tuple(pointer for request in wanted if request.act == "view" for pointer in request.pointers)
+    named = tuple(
+        dict.fromkeys(p for r in requests if r.act in ("like", "keep", "recommend", "compare") for p in r.pointers)
+    )
+    kept = []
+    for request in requests:
+        if request.act == "reject" and not request.pointers and wanted_homes:
+            others = tuple(Pointer("", home=home) for home in draft.before.focus if home not in wanted_homes)
+            kept += [replace(request, pointers=others)] if others else []
+        elif request.act in ("recommend", "compare") and not request.pointers and len(named) > 1:
+            kept.append(replace(request, pointers=named))
+        else:
+            kept.append(
+                replace(request, pointers=viewed) if request.act == "view" and not request.pointers else request
+            )
+    return kept
 
 
 def _answer(draft: Draft, question: Question, reply: Reply, rest: Sequence[Move]) -> list[Request]:

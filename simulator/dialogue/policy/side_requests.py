@@ -12,6 +12,7 @@ from simulator.dialogue.policy import advice, comparison, enquiries
 from simulator.dialogue.state import State
 from simulator.dialogue.tracker.context.costs import speaks_of_move_in_costs
 from simulator.dialogue.tracker.replacement import WHERE, covers
+from simulator.language.appointments import names_a_viewing
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.values.asking import asks_for_drawbacks
 
@@ -40,9 +41,11 @@ def why(draft: Draft, request: Request) -> None:
     elif homes:
         for home in homes:
             comparison.assess(draft, home)
+    elif state.presented and not named and any(topic.field not in WHERE for topic in request.topics):
+        enquiries.tell(draft, pointing.on_show(draft.ledger), request.topics, request.span.text)
     elif about := [entry for entry in named if entry in proposed] or named or proposed:
         inferred = [entry for entry in about if state.grounds([entry]) and entry.condition.implicit]
-        said = [span.text for entry in about for span in entry.condition.evidence]
+        said = [span.text for entry in about if not entry.condition.implicit for span in entry.condition.evidence]
         if inferred:
             draft.do(Infer(tuple(entry.condition for entry in inferred), state.grounds(inferred), asked=True))
         else:
@@ -88,6 +91,9 @@ def unsure(draft: Draft, request: Request) -> None:
 
 def summarise(draft: Draft, request: Request) -> None:
     state = draft.state
+    if state.viewings and ("viewing" in request.subjects or names_a_viewing(request.span.text)):
+        draft.do(Summary((), (), state.viewings, state.chosen, 0))
+        return
     draft.do(summary(state) if state.conditions or state.shortlist or state.to_check else Remark("summary_empty"))
 
 

@@ -15,6 +15,7 @@ from simulator.dialogue.policy import (
     offers,
     side_requests,
     stopping,
+    viewings,
 )
 from simulator.dialogue.policy.home_questions import requests_made
 from simulator.dialogue.state import State
@@ -38,7 +39,7 @@ _SERVE: dict[tagging.Act, Callable[[Draft, Request], None]] = {
     "like": decisions.keep,
     "keep": decisions.keep,
     "reject": decisions.reject,
-    "view": decisions.view,
+    "view": viewings.view,
     "choose": decisions.choose,
     "cancel": decisions.cancel,
     "think": stopping.think,

@@ -13,6 +13,7 @@ from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import PLAIN, Drop, Move, Pointer, Reply, Request, Tell, Want, Withdraw
 from simulator.understanding.tagging import Chunk
 
+_CANCELS = re.compile("cancel|取り?消|キャンセル", re.IGNORECASE)
 _BARE_NO = re.compile(r"(?:(?:no|nope|いい?え|いや|違う|ちがう)\W*)+", re.IGNORECASE)
 
 
@@ -50,12 +51,19 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     words, today = chunk.whole.without(spoken_for), date.today()
     named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
     day = named.isoformat() if named and (was_asked or named - today <= SOON) else None
+    is_leaving = any(move.act == "goodbye" for move in thanks) or any(_CANCELS.search(m.span.text) for m in cancels)
+    if is_leaving and not (views or dated or was_asked or clock):
+        return list(moves)
     rest = [move for move in moves if move not in dated or not (day or was_asked)]
     # How it is to be seen is no condition on the other homes.
     rest = [move for move in rest if not (isinstance(move, Want) and move.conditions[0].field == "viewing")]
     if views:
         # A bare "no" before a viewing corrects the last one, and cancels nothing.
-        rest = [m for m in rest if m not in cancels or (before.viewings and not _BARE_NO.fullmatch(m.span.text))]
+        rest = [
+            m
+            for m in rest
+            if m not in cancels or ((before.viewings or before.chosen) and not _BARE_NO.fullmatch(m.span.text))
+        ]
         return [_on(move, day) if isinstance(move, Request) and move in views else move for move in rest]
     time, last = read_time(words, has_day=bool(day)) or clock, next(reversed(before.viewings), None)
     if not (day or time) or (last and day in (None, last.date) and time in ("", last.time)):

@@ -14,12 +14,15 @@ from simulator.domain.fields import asks_for_more, fields
 from simulator.domain.places import place_key
 from simulator.language.quantities import layouts, quantities
 from simulator.understanding.moves import Drop, Locate, Move, Shift, Tell, Unsearchable, Want
+from simulator.understanding.values.place_names import is_the_city
 from simulator.understanding.values.references import is_on_foot
+from simulator.understanding.values.stating import names_all
 
 #: Below these scores nothing is taken off unasked, and a wish for a feature is put back as a question.
 _SURE, _SURE_OF_A_FEATURE = 0.6, 0.7
 _MAYBE_A_DROP = 0.1
 _BOTH = re.compile(r"\w and\b[^.]*\b(?:must|has to)\b(?![^.]*\bor\b)|\bboth\b|かつ|両方", re.IGNORECASE)
+_ONLY = re.compile(r"\bonly\b|だけ|のみ", re.IGNORECASE)
 _A_SIDE = re.compile(r"\b(?:east|west|north|south)|[東西南北](?:側|の方|のほう)", re.IGNORECASE)
 
 
@@ -29,7 +32,7 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
         # Something of that kind which is none of the values that listings have.
         pass_on(ledger, move)
         return
-    if all(c.field == "area" and c.value is None for c in move.conditions) and _A_SIDE.search(move.span.text):
+    if all(c.field == "area" for c in move.conditions) and _names_a_side(move):
         pass_on(ledger, move)
         return
     if move.conditions[0].field == "contract_term" and "buy" in map(tenure_of, ledger.state.conditions):
@@ -38,6 +41,9 @@ def want(ledger: Ledger, move: Want, turn: Sequence[Move] = ()) -> None:
     wanted = [
         found for said in move.conditions for found in _completed(ledger, said, move, turn) if can_use(ledger, found)
     ]
+    if swaps := _budget_swaps(ledger, wanted, turn):
+        ledger.offers += swaps
+        return
     entries = [Noted(condition, "stated", ledger.utterance) for condition in _regrouped(ledger, wanted, move)]
     # A figure or a place that was named speaks for itself.
     if move.score < _SURE_OF_A_FEATURE and all(
@@ -104,7 +110,7 @@ def drop(ledger: Ledger, move: Drop, others: Sequence[Want | Shift | Locate] = (
         for e in covered
         if fields()[e.condition.field].kind == "feature" and not fields()[e.condition.field].exclusive
     ]
-    if move.value is None and len(named) > 1:
+    if move.value is None and len(named) > 1 and not names_all(move.span.text):
         # Only one of them may be meant, so the customer is asked.
         move = replace(move, score=0)
     rooms = _rooms_named(move.span.text) if move.field == "floor_plan" else 0
@@ -195,6 +201,24 @@ def can_use(ledger: Ledger, condition: Condition) -> bool:
     return False
 
 
+def _budget_swaps(
+    ledger: Ledger, wanted: Sequence[Condition], turn: Sequence[Move]
+) -> list[tuple[Condition, Condition | None]]:
+    """A sum alone makes no buyer of a renter, or the reverse, so the customer is asked."""
+    if any(isinstance(move, Want) and move.conditions[0].field == "tenure" for move in turn):
+        return []
+    held = [c for c in ledger.state.conditions if c.field in ("rent", "price") and c.value]
+    sums = [new for new in wanted if new.field in ("rent", "price") and new.value]
+    return [(old, new) for old in held[:1] for new in sums[-1:] if old.field != new.field]
+
+
+def _names_a_side(move: Want) -> bool:
+    """As "east Tokyo" and "west of Mitaka" do, which no listing says."""
+    is_nowhere = all(c.value is None or is_the_city(str(c.value)) for c in move.conditions)
+    side = _A_SIDE.search(move.span.text)
+    return bool(side and (is_nowhere or move.span.text[side.end() :].startswith(" of ")))
+
+
 def _rooms_named(words: str) -> float:
     counts = [found.low for found in quantities(words) if found.unit == "bedrooms"]
     return min([*counts, *(layout.bedrooms for layout in layouts(words))], default=0)
@@ -222,7 +246,8 @@ def _completed(ledger: Ledger, condition: Condition, move: Want, turn: Sequence[
     # "Price matters most" is said of a rent too.
     alike = ("rent", "price") if condition.field == "price" and condition.value is None else (condition.field,)
     known = [c for c in ledger.state.conditions if c.field in alike]
-    if condition.field == "commute" and is_on_foot(move.span.text + _next_word(ledger.utterance, move)):
+    is_a_journey = condition.field == "commute" or (condition.field, condition.value) == ("distance_to_place", None)
+    if is_a_journey and is_on_foot(move.span.text + _next_word(ledger.utterance, move)):
         places = [condition.place] if condition.place else _workplaces(ledger, move, turn)
         if near := [condition.but(field="distance_to_place", op="=", value=place, place=None) for place in places]:
             return near
@@ -288,11 +313,14 @@ def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> l
         c for c in held if joins and first and c.op == "=" and c.field in (*WHERE, first.field) and supersedes(first, c)
     ]
     asked = ledger.before.question.conditions if ledger.before.question else ()
-    if move.instead and len(asked) == 1 and _is_a_feature(asked[0]):
+    if move.instead and len(asked) == 1 and (_is_a_feature(asked[0]) or asked[0].field == move.conditions[0].field):
         # "Yes, or the ground floor would do": either meets the need.
         earlier = [condition for condition in held if condition.meaning == asked[0].meaning]
     if first and _spares_the_stairs(first) and first.strength == "must" and not _BOTH.search(ledger.utterance):
         earlier = [c for c in held if _spares_the_stairs(c) and c.strength == "must" and c.meaning != first.meaning]
+        if len(conditions) == 1 and not move.instead and (ledger.before.presented or _ONLY.search(ledger.utterance)):
+            # They have seen what the alternatives bring, and want this one.
+            earlier = []
     if not earlier and not any(condition.group for condition in conditions):
         return list(conditions)
     group = 1 + max((condition.group or 0 for condition in held), default=0)

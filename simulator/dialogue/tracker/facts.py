@@ -43,7 +43,9 @@ def learn(ledger: Ledger, move: Tell, turn: Sequence[Move]) -> Tell:
     if fact.kind == "household" and same and same[0].people:
         if move.also and move.newcomers:
             fact = _resized(same[0], fact, *move.newcomers)
-        elif not fact.people or (move.newcomers and fact.people <= same[0].people and not _corrects(state, turn)):
+        elif _adds_nobody(fact, same[0]) or (
+            move.newcomers and fact.people and fact.people <= same[0].people and not _corrects(state, turn)
+        ):
             # To mention some of the family is not to say that the others stay behind.
             fact = same[0]
         if fact.people != same[0].people and fact.bedrooms == same[0].bedrooms:
@@ -213,6 +215,9 @@ def _drop_groundless(ledger: Ledger) -> None:
     for entry in _groundless(ledger.state):
         if entry.status == "proposed":
             ledger.record(Dropped(entry.condition))
+        elif entry.condition not in ledger.before.conditions:
+            # They have just asked for it, whatever has become of the fact.
+            ledger.record(replace(entry, facts=()))
         elif entry.condition not in already:
             ledger.offers.append((entry.condition, None))
     ledger.offers = [change for change in dict.fromkeys(ledger.offers) if change[0] not in replaced]
@@ -221,6 +226,10 @@ def _drop_groundless(ledger: Ledger) -> None:
 def _is_told_again(known: Fact, move: Tell) -> bool:
     before, now = known.span.text, move.fact.span.text
     return before == now or (known.kind == "room" and not move.also and fuzz.ratio(before, now) >= _ALIKE)
+
+
+def _adds_nobody(told: Fact, known: Fact) -> bool:
+    return not told.people and (told.bedrooms or 0) <= (known.bedrooms or 0)
 
 
 def _corrects(state: State, turn: Sequence[Move]) -> bool:

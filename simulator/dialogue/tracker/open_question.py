@@ -14,7 +14,10 @@ from simulator.dialogue.tracker import conditions
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes
 from simulator.understanding.moves import Drop, Locate, Move, Point, Reply, Request, Shift, Tell, Want, Withdraw
 from simulator.understanding.values.references import is_on_foot
-from simulator.understanding.values.stating import agrees_to_the_commute, is_only_a_preference
+from simulator.understanding.values.stating import adds_to_it, agrees_to_the_commute, is_only_a_preference
+
+#: No home without one of these could do, so it is asked about again.
+_VITAL = ("pets", "step_free", "elevator", "ground_floor", "instruments", "room_share", "no_guarantor")
 
 
 def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
@@ -37,19 +40,20 @@ def settle(ledger: Ledger, moves: Sequence[Move]) -> bool:
     return False
 
 
-def is_verdict(before: State, move: Move) -> bool:
+def is_verdict(before: State, move: Move, turn: Sequence[Move]) -> bool:
     """Whether the move only spoke of the items of a proposal, so that nothing of it is left to serve."""
     if not before.question or before.question.kind != "proposal":
         return False
-    return isinstance(move, Point) or any(_names(move, item) for item in before.question.conditions)
+    return isinstance(move, Point) or any(_names(move, item, turn) for item in before.question.conditions)
 
 
-def _names(move: Move, item: Condition) -> bool:
+def _names(move: Move, item: Condition, turn: Sequence[Move]) -> bool:
     if not isinstance(move, Want) or len(move.conditions) > 1 or move.each or _goes_on_foot(move):
         return False
     said = move.conditions[0]
     if said.field in WHERE and said.op == "=" and item.place:
-        return said.value == item.place
+        # "No, in Kamata itself" wants the place, and not the commute to it.
+        return said.value == item.place and not any(isinstance(other, Reply) and not other.yes for other in turn)
     agrees = said.value in (None, item.value) and said.op == item.op and not said.layout and not said.with_fees
     return said.field == item.field and agrees and said.place in (None, item.place)
 
@@ -74,17 +78,17 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     accepted, stated, unspoken = list[Noted](), list[Noted](), list[Noted]()
     for entry in items:
         item = entry.condition
-        if yes is False and len(items) == 1 and item.currency and any(_names(move, item) for move in moves):
+        if yes is False and len(items) == 1 and item.currency and any(_names(move, item, moves) for move in moves):
             # They say the figure back in order to deny it.
             ledger.record(replace(entry, status="rejected"))
-        elif named := next((move for move in moves if isinstance(move, Want) and _names(move, item)), None):
+        elif named := next((move for move in moves if isinstance(move, Want) and _names(move, item, moves)), None):
             ledger.record(Dropped(item))
             said = named.conditions[0]
             # A figure that they have said themselves is theirs, whatever becomes of the fact.
             (stated if isinstance(said.value, int) else accepted).append(
                 replace(entry, condition=item if item.value == "pets" else item.but(strength=said.strength))
             )
-        elif any(_would_do_as_well(move, item) for move in moves) or (
+        elif any(_would_do_as_well(move, item, agreed=bool(yes)) for move in moves) or (
             (picked.get(item) or (item.field == "commute" and agrees_to_the_commute(ledger.utterance)))
             and not any(_refuses(move, item) or _overrules(move, item) for move in moves)
         ):
@@ -101,6 +105,7 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
         ):
             # They stand by what they had asked for.
             ledger.record(replace(entry, status="rejected"))
+    is_corrected = yes is False and any(_overrules(move, entry.condition) for move in moves for entry in items)
     is_lukewarm = is_only_a_preference(ledger.utterance) and not any(isinstance(move, Want) for move in moves)
     if yes and is_lukewarm and len(unspoken) == 1:
         ledger.record(Dropped(unspoken[0].condition))
@@ -114,18 +119,15 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     elif any(isinstance(move, Request) and move.act == "unsure" for move in moves):
         ledger.record(*(replace(entry, set_aside=True) for entry in unspoken))
         ledger.notices.append(Remark("set_aside"))
-    elif any(
-        (yes is False and _overrules(move, entry.condition))
-        or (_refuses(move, entry.condition) and _has_a_place(unspoken))
-        for move in moves
-        for entry in items
-    ):
-        # The no was for what they have corrected or refused, so the rest is still to be asked.
+    elif yes is False and len(accepted + stated + unspoken) == len(items):
+        # "No, only the lift" leaves the others.
+        ledger.record(*(replace(entry, status="rejected") for entry in unspoken))
+    elif is_corrected or (unspoken != items and any(_is_worth_asking_again(entry.condition) for entry in unspoken)):
+        # They have spoken of only some items, so the rest is still to be asked.
         pass
     elif any(isinstance(move, Want | Tell | Drop | Shift | Locate | Point) for move in moves):
         # They have moved on. Asking again would nag, so what is left ranks homes without narrowing them.
-        # A pet is asked about again, as no home that bans it could do.
-        ledger.record(*(replace(entry, set_aside=True) for entry in unspoken if entry.condition.value != "pets"))
+        ledger.record(*(replace(entry, set_aside=True) for entry in unspoken if entry.condition.value not in _VITAL))
     conditions.hold(ledger, accepted, "confirmed")
     conditions.hold(ledger, stated, "stated")
     if not accepted and len(ledger.state.having("rejected")) > len(ledger.before.having("rejected")):
@@ -133,13 +135,22 @@ def _proposal(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bo
     return yes is not None or unspoken != items
 
 
-def _has_a_place(entries: Sequence[Noted]) -> bool:
-    return any(entry.condition.field in ("commute", "distance_to_place") for entry in entries)
+def _is_worth_asking_again(item: Condition) -> bool:
+    """Whether a home that lacked it might be of no use to them."""
+    if item.field == "floor_plan":
+        return item.value != 1
+    return item.field in ("commute", "distance_to_place") or item.value in _VITAL
 
 
-def _would_do_as_well(move: Move, item: Condition) -> bool:
+def _would_do_as_well(move: Move, item: Condition, *, agreed: bool) -> bool:
     """ "A studio is fine" does not rule one bedroom out."""
-    if not (isinstance(move, Want) and move.also and move.conditions[0].field == item.field == "floor_plan"):
+    if not (
+        isinstance(move, Want)
+        and (move.also or move.instead)
+        and move.conditions[0].field == item.field == "floor_plan"
+    ):
+        return False
+    if not agreed and item.value != 1:
         return False
     return all(c.op == "=" and float(str(c.value or 0)) < float(str(item.value or 0)) for c in move.conditions)
 
@@ -170,7 +181,7 @@ def _change(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool
     changes = [(old, new) for old, new in question.changes if not any(covers(field, None, old) for field in spoken_of)]
     # "No, drop the parking instead" is no yes, whatever it sounded like.
     loosens_another = any(isinstance(move, Drop | Shift) for move in moves) and changes == [*question.changes]
-    if yes and not loosens_another:
+    if yes and (not loosens_another or adds_to_it(ledger.utterance)):
         for old, new in changes:
             if entry := ledger.state.entry(old):
                 ledger.record(Dropped(entry.condition))

@@ -15,9 +15,17 @@ _MOST_STOPS = 6
 
 
 def locate(ledger: Ledger, move: Locate) -> None:
+    if found := worked_out(ledger, move):
+        _search_in(ledger, found)
+    else:
+        ledger.notices.append(Remark("cannot_place", move.span.text))
+
+
+def worked_out(ledger: Ledger, move: Locate) -> list[Place]:
     geography, gazetteer = ledger.listings.geography, ledger.listings.market.places
     workplaces = [fact.place for fact in ledger.state.facts_of("workplace") if fact.place]
     names = move.places if move.how == "like" or len(move.places) > 1 else (*move.places, *workplaces)
+    names = names or tuple(str(c.value) for c in ledger.state.conditions if c.field in WHERE and c.op == "=")
     named = [
         place for name in dict.fromkeys(names) if (place := gazetteer.named(name, KINDS_OF_FIELD["nearest_station"]))
     ]
@@ -28,10 +36,7 @@ def locate(ledger: Ledger, move: Locate) -> None:
         line = gazetteer.named(move.line, ("line",)) if move.line else None
         is_stretch = line or not {*names} <= {*workplaces}
         found = (geography.between(named[0], named[1], line) if is_stretch else []) or geography.halfway(*named[:2])
-    if found:
-        _search_in(ledger, found)
-    else:
-        ledger.notices.append(Remark("cannot_place", move.span.text))
+    return found
 
 
 def widen(ledger: Ledger, stops: int) -> None:

@@ -18,6 +18,9 @@ def supersedes(new: Condition, old: Condition) -> bool:
         return True
     if (new.field, old.field, old.op) == ("commute", "distance_to_place", "!="):
         return new.place == old.value
+    if new.field == "commute" and old.field in (*WHERE, "distance_to_place") and old.op == "=" and not old.group:
+        # So many minutes from a place is more than the place itself.
+        return new.place == old.value and not new.implicit and new.strength == "must"
     if (new.field, old.field) == ("distance_to_place", "commute"):
         return old.implicit and not new.implicit and new.op == "=" and new.value == old.place
     if new.field == "floor_plan" and old.field == "floor_area":
@@ -50,6 +53,7 @@ def covers(field: str, value: str | None, condition: Condition) -> bool:
     if field == "tenure" and value and value == TENURE_OF_FIELD.get(condition.field):
         # Not to buy is to have no price in mind.
         return value == "buy"
+    is_same |= field in WHERE and condition.field == "distance_to_place"
     is_alike = field in WHERE and place_key(value or "") == place_key(str(condition.value))
     return is_same and (value is None or value.isdigit() or is_alike or value in (condition.value, condition.place))
 

@@ -16,7 +16,8 @@ from simulator.dialogue.tracker.replacement import WHERE, tenure_of
 from simulator.domain.household import implications
 from simulator.listings.database import Order
 from simulator.understanding.moves import Shift, Want
-from simulator.understanding.values.stating import calls_it_too_much
+from simulator.understanding.values.references import is_on_foot
+from simulator.understanding.values.stating import gives_a_step
 
 
 class _Step(NamedTuple):
@@ -39,6 +40,7 @@ _STEPS = {
     "bathroom": _Step(">=", 0, 1),
 }
 _DAYS_A_STEP = 21
+_A_LOW_FLOOR = 5
 _A_SHORT_RIDE, _A_RIDE_AWAY = 20, 30
 
 
@@ -48,7 +50,11 @@ def shift(ledger: Ledger, move: Shift) -> None:
         # Beyond "close to", how far is a matter of minutes by train.
         conditions.state(ledger, *(Condition("commute", "<=", _A_RIDE_AWAY, place=str(c.value)) for c in near))
         return
-    field = _field_meant(ledger, move.field, move.direction)
+    field = move.field if move.field == "commute" and move.amount else _field_meant(ledger, move.field, move.direction)
+    workplaces = [fact.place for fact in ledger.state.facts_of("workplace") if fact.place]
+    if field == "commute" and move.direction < 0 and workplaces and is_on_foot(move.span.text):
+        conditions.state(ledger, *(Condition("distance_to_place", value=place) for place in workplaces))
+        return
     limits = [
         e.condition
         for e in ledger.state.having("proposed", "stated", "confirmed")
@@ -102,21 +108,29 @@ def _tighten(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) -
     currency = ledger.listings.market.currency if field in ("rent", "price") else None
     places_of_work = [fact.place for fact in ledger.state.facts_of("workplace") if field == "commute"]
     op: Op = "<=" if move.direction < 0 else ">="
+    # "19 minutes is hard on my back" gives the figure to improve on, and no step.
+    refused = None if gives_a_step(move.span.text) else move.amount
+    move = replace(move, amount=None) if refused else move
     for limit in limits or [Condition(field, currency=currency, place=place) for place in places_of_work or [None]]:
         figures = (
             []
-            if (move.amount or move.factor) and limits
+            if (move.amount or move.factor) and limits and not move.pointers
             else [ledger.listings.measure(home, Order(field, place=limit.place)) for home in homes]
         )
-        known = [figure for figure in (*figures, limit.value) if isinstance(figure, int | float)]
+        known = [
+            figure for figure in (*([refused] if refused else figures), limit.value) if isinstance(figure, int | float)
+        ]
         if not known:
             _without_a_start(ledger, move, limit.but(op=op))
             return
+        if refused and isinstance(limit.value, int | float) and (limit.value - refused) * move.direction > 0:
+            # Their limit already keeps that figure out.
+            continue
         start = min(known) if move.direction < 0 else max(known)
-        if move.amount and calls_it_too_much(move.span.text):
-            value = _stepped(field, move.amount, replace(move, amount=None))
-        else:
-            value = _stepped(field, start, move)
+        value = _stepped(field, start, move, times=2 if refused and field == "floor_area" else 1)
+        if field == "room_placement" and move.direction < 0 and not move.amount:
+            # One who finds the 40th floor too high does not want the 39th.
+            value = min(value, _A_LOW_FLOOR)
         if value < (field not in ("building_age", "floor_plan")):
             ledger.notices.append(Remark("cannot_move", move.span.text))
         else:
@@ -134,16 +148,24 @@ def _without_a_start(ledger: Ledger, move: Shift, bare: Condition) -> None:
 def _loosen(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) -> None:
     if not limits:
         ledger.notices.append(Remark("no_limit"))
+    named = None if gives_a_step(move.span.text) else move.amount
+    move = replace(move, amount=None) if named else move
     for limit in limits:
-        if (entry := ledger.state.entry(limit)) and entry.status == "proposed" and not (move.amount or move.factor):
+        is_named = named is not None and (named - float(str(limit.value))) * move.direction > 0
+        if (
+            (entry := ledger.state.entry(limit))
+            and entry.status == "proposed"
+            and not (move.amount or move.factor or is_named)
+        ):
             # They have not asked for the limit, and would not.
             conditions.let_go(ledger, entry)
             continue
         start = float(str(limit.value))
         # Twice the step, so that it lets homes in.
         value = _stepped(field, start, move, times=2 if _STEPS[field].share else 1)
+        value = round(named) if named and is_named else value
         looser = limit.but(value=max(0, value), layout=None, op=_STEPS[field].op, implicit=False, evidence=(move.span,))
-        if limit.currency and not (move.amount or move.factor):
+        if limit.currency and not (move.amount or move.factor or is_named):
             ledger.offers.append((limit, looser))
         else:
             conditions.state(ledger, looser)

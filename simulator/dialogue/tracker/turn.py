@@ -51,7 +51,7 @@ def track(ledger: Ledger, said: Sequence[Move], *, inference: bool = True) -> Tr
         ledger.record(Restarted())
     answered = open_question.settle(ledger, moves)
     conditions.note_what_is_narrower(ledger, moves)
-    moves = [move for move in moves if not open_question.is_verdict(ledger.before, move)]
+    moves = [move for move in moves if not open_question.is_verdict(ledger.before, move, moves)]
     for move in moves:
         if isinstance(move, Withdraw):
             facts.withdraw(ledger, move)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from simulator.dialogue.acts import Assess, Compare, Priced
-from simulator.dialogue.listing_facts import MORE_IS_BETTER, order_for, winner
+from simulator.dialogue.listing_facts import MORE_IS_BETTER, order_for, size_of, winner
 from simulator.dialogue.wording import proposals
 from simulator.dialogue.wording.voice import Voice
 from simulator.language import formats
@@ -23,6 +23,9 @@ def compare(voice: Voice, act: Compare) -> str:
         lines = [voice.say("beside", home=voice.name(home.id), facts=voice.homes.outline(home)) for home in homes]
         return "\n" + "\n".join([*map(formats.capitalised, lines), _winners(voice, homes)])
     values = [_value(voice, home, act.order) for home in homes]
+    sizes = [size_of(voice.listings, home, act.order) or 0 for home in homes]
+    if act.order.field == "rent" and len({*sizes}) == 1:
+        values = [voice.say("monthly_in_all", value=voice.words.money(sizes[0]))] * len(homes)
     if len({*values}) == 1:
         return voice.say("level", home=voice.names(act.homes), value=values[0])
     best = [home.id for home, value in zip(homes, values, strict=True) if value == values[0]]
@@ -32,7 +35,12 @@ def compare(voice: Voice, act: Compare) -> str:
         for h, v in zip(homes, values, strict=True)
         if h.id not in best
     ]
-    return voice.sentences([lead, voice.say("other_values", values=voice.homes.joined(rest))])
+    gap = abs(sizes[1] - sizes[0]) if act.order.field == "rent" and len(homes) == 2 else 0
+    monthly, total = voice.words.money(gap), voice.words.money(gap * act.months)
+    difference = voice.say("gap_over" if act.months > 1 else "gap", value=monthly, total=total, months=act.months)
+    return voice.sentences(
+        [lead, voice.say("other_values", values=voice.homes.joined(rest)), difference if gap else ""]
+    )
 
 
 def assess(voice: Voice, act: Assess) -> str:

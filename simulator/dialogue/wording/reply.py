@@ -18,6 +18,7 @@ from simulator.language import formats
 from simulator.language.phrasebook import Phrasebook
 from simulator.language.text import printable
 from simulator.listings.database import Listings
+from simulator.listings.homes import Home
 
 _SENTENCE_START = re.compile(r"(?:(?<=[。？\n])|(?<=[.?!] )(?<!No\. )(?<!ref\. ))(?=\S)")
 _SUBJECT = re.compile(r"(No\. \d+)(?: \([^)]*\))?(?= (?:is|has|comes|costs)\b)|(\d+番)(?:（[^）]*）)?は、")
@@ -95,6 +96,8 @@ class Wording:
                     median=median,
                     high=high,
                 )
+            case acts.Buys():
+                return self._buys(act)
             case acts.Areas():
                 key = "area_fit" if act.needs else "area_cost"
                 rows = [
@@ -102,7 +105,7 @@ class Wording:
                     for name, cost, share in act.areas
                 ]
                 return say(
-                    "fitting_areas" if act.needs else "cheap_areas",
+                    "fitting_areas" if act.needs else "named_areas" if act.by_place else "cheap_areas",
                     areas=formats.listed(rows, self._language),
                     needs=self._words.describe_all(act.needs),
                 )
@@ -196,6 +199,14 @@ class Wording:
         if new is None or (new.field, new.op, new.value) == ("floor_plan", ">=", 0):
             return self._say("let_go", old=old)
         return self._say("loosen", old=old, new=self._words.describe(new))
+
+    def _buys(self, act: acts.Buys) -> str:
+        usual = Home(
+            0, floor_area=act.size and round(act.size), building_age=None if act.age is None else round(act.age)
+        )
+        figures = self._voice.homes.joined([self._voice.homes.size(usual), self._voice.homes.age(usual)])
+        key = "buys_none" if not act.count else "buys" if figures else "buys_count"
+        return self._say(key, conditions=self._words.describe_all(act.conditions), count=act.count, figures=figures)
 
     def _viewings(self, key: str, viewings: Sequence[Viewing]) -> str:
         parts = []

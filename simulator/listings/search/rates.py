@@ -21,6 +21,9 @@ class GoingRate(NamedTuple):
     low: int
     median: int
     high: int
+    #: The median floor area and age, where listings give them.
+    size: float | None = None
+    age: float | None = None
 
 
 class AreaFit(NamedTuple):
@@ -41,9 +44,12 @@ def cost_field(conditions: Sequence[Condition], maker: ClauseMaker) -> Literal["
 def going_rate(conditions: Sequence[Condition], maker: ClauseMaker, table: HomeTable) -> GoingRate | None:
     cost, parameters = cost_field(conditions, maker), Parameters()
     where = filters(maker.clauses(conditions), parameters, sure=True)
-    sql = f"SELECT count({cost}), quantile_cont({cost}, [0.25, 0.5, 0.75]) FROM homes WHERE {where}"
-    [(count, quartiles)] = table.rows(sql, parameters)
-    return GoingRate(count, *map(round, quartiles)) if count else None
+    sql = f"SELECT count({cost}), quantile_cont({cost}, [0.25, 0.5, 0.75]), median(floor_area), median(building_age) FROM homes WHERE {where}"
+    [(count, quartiles, size, age)] = table.rows(sql, parameters)
+    if not count:
+        return None
+    low, median, high = map(round, quartiles)
+    return GoingRate(count, low, median, high, size, age)
 
 
 def areas_for(

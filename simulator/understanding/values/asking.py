@@ -30,6 +30,15 @@ def with_terms(loan: Topic, question: str, turn: str = "") -> Topic:
     return replace(loan, down=down, years=int(years) if 1 <= years <= 50 else None)
 
 
+def months_named(text: str) -> int:
+    """How long a cost is to be added up for, or 0."""
+    text = re.sub(r"\bover a year|[a1] year's|年間(?<!\d年間)(?<!半年間)", "1 year", text.replace("半年", "6か月"))
+    spans = (
+        found for found in quantities(re.sub(r"築\d+年|\d+ years old", "", text)) if found.unit in ("years", "months")
+    )
+    return next((round(found.low * (12 if found.unit == "years" else 1)) for found in spans), 0)
+
+
 def asks_for_a_share(text: str) -> int | None:
     """Among how many a cost is to be split, or 0 if the words do not say. None if it is not to be."""
     text = kanji_as_digits(normalise(text), "人")
@@ -95,7 +104,11 @@ def asks_to_see_those(text: str) -> bool:
 
 
 def asks_which(text: str) -> bool:
-    return bool(re.search(r"\bwhich (?:is|has|have|ones?|of)|どれ(?![くぐだ])|どの(?:物件|部屋)", fold(text)))
+    return bool(
+        re.search(
+            r"\bwhich (?:is|has|have|ones?|of|\w+ (?:faces|has))\b|どれ(?![くぐだ])|どの(?:物件|部屋)", fold(text)
+        )
+    )
 
 
 def asks_which_of_these(text: str) -> bool:
@@ -135,7 +148,28 @@ def asks_by_what_means(text: str) -> Means | None:
 
 def asks_where(text: str) -> bool:
     return bool(
-        re.search(r"\bwhere|address|locat|\b(?:ward|area|part of)\b|どこ|どの[辺へあ]|住所|所在|場所|何区", fold(text))
+        re.search(
+            r"\bwhere|address|locat|\b(?:ward|area|part of)\b|どこ|どの[辺へあ区駅]|住所|所在|場所|何区", fold(text)
+        )
+    )
+
+
+def asks_for_areas(text: str) -> bool:
+    return asks_where(text) or bool(
+        re.search(
+            r"\b(?:areas|neighbou?rhoods?|place|somewhere|suggest|recommend)|エリア|[街町]|地域|おすすめ|沿線",
+            fold(text),
+        )
+    )
+
+
+def asks_whether_far(text: str) -> bool:
+    return bool(re.search(r"\b(?:far|close to|near to|commute|get to)\b|[遠近]い|通え|何分", fold(text)))
+
+
+def refers_to_the_list(text: str) -> bool:
+    return bool(
+        re.search(r"\b(?:those|these) (?:two|three|\d)|\brank (?:them|these|those)|[こそ]の(?:\d件|中)", fold(text))
     )
 
 

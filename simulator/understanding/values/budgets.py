@@ -13,10 +13,15 @@ from simulator.understanding.values.bounds import bounded, plain, times
 from simulator.understanding.values.evidence import Evidence
 
 _TIMES_A_MONTH = {"hour": 160, "day": 21, "week": 52 / 12, "year": 1 / 12}
-_AT_LEAST = re.compile(r"at least|min|from|upward|or (?:more|above|over)|\+|以上(?![はだ])|から|最低|少なくとも|下限")
+_AT_LEAST = re.compile(
+    r"at least|min|from|upward|or (?:more|above|over)|\+|以上(?![はだ])|から(?!.*(?:上げ|動か|増や))|最低|少なくとも|下限"
+)
+_ON_TOP = re.compile(r"on top|top (?:it )?up|own pocket|自腹|上乗せ|自己負担")
+#: In yen. Less is what is paid each month.
+_LEAST_PRICE = 3_000_000
 _INCOME = re.compile(
-    r"earn|\bmak(?:e|ing)|salary|income|take.home|bring (?:in|home)|paid|pension|stipend|wage|allowance|\bget\b|\bon\b"
-    r"|手取|収|給|年金|年俸|仕送|稼"
+    r"earn|\bmak(?:e|ing)|salary|income|take.home|bring (?:in|home)|paid|pension|stipend|scholarship|wage|allowance|\bget\b|\bon\b"
+    r"|手取|奨学金|収|給|年金|年俸|仕送|稼"
 )
 
 
@@ -35,27 +40,35 @@ class BudgetReader:
         amounts = [self._in_full(amount, bare.field) for amount in said if amount.high]
         is_income = bool(_INCOME.search(evidence.clause))
         if amounts and not bare.implicit:
+            if len(amounts) == 2 and _ON_TOP.search(evidence.words):
+                total = sum(amount.high for amount in amounts)
+                amounts = [amounts[0]._replace(low=total, high=total, bound="<=")]
             for amount in amounts:
                 yield from self._from_budget(amount, evidence, bare)
             return
-        bare, means = bare.but(op="<="), next((a for a in amounts if a.unit == "money" or a.period), None)
+        # Beside savings, the income is the sum that has a period.
+        sums = [a for a in amounts if a.period] or [a for a in amounts if a.unit == "money"]
+        bare, means = bare.but(op="<="), next(iter(sums), None)
         if means and is_income:
             yield self._from_income(means, bare)
-        elif means and bare.field == "price" and not means.period and not is_a_down_payment(evidence.clause):
+        elif means and bare.field == "price" and self._is_a_price(means) and not is_a_down_payment(evidence.clause):
             yield bare.but(value=plain(means.high), currency=self.market.currency_meant(means.currency))
         else:
             yield bare
 
     def change(self, evidence: Evidence) -> float | None:
         """The amount in "10k less" or "another 5", which drops its thousands as budgets do."""
-        for amount in evidence.quantities("money")[:1]:
+        for amount in sorted(evidence.quantities("money"), key=lambda amount: (not amount.unit, amount.high))[:1]:
             is_short = not amount.scaled and amount.high < 100 and self.market.currency == "JPY"
             return amount.high * (1 if not is_short else 10_000 if self.language == "ja" else 1000)
         return None
 
     def _from_budget(self, amount: Quantity, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         currency = self.market.currency_meant(amount.currency)
-        is_price = amount.high > (3_000_000 if currency == "JPY" else 40_000) and not amount.period
+        if bare.field == "price" and amount.period == "year":
+            # Nobody pays a price by the year, so the word belongs to something else.
+            amount = amount._replace(period=None)
+        is_price = self._is_a_price(amount)
         if amount.period in ("week", "year"):
             amount = times(amount, _TIMES_A_MONTH[amount.period], digits=0)
         # People name a sum "over" which they would be unhappy. A floor is said in other words.
@@ -65,6 +78,10 @@ class BudgetReader:
             # Nobody hopes to pay at least something.
             amount = amount._replace(low=amount.high, bound="<=")
         return bounded(bare.but(field="price" if is_price else "rent", currency=currency), [amount], "<=")
+
+    def _is_a_price(self, amount: Quantity) -> bool:
+        is_in_yen = self.market.currency_meant(amount.currency) == "JPY"
+        return amount.high > (_LEAST_PRICE if is_in_yen else 40_000) and not amount.period
 
     def _from_income(self, income: Quantity, bare: Condition) -> Condition:
         currency = self.market.currency_meant(income.currency)
@@ -84,7 +101,7 @@ class BudgetReader:
         if (amount.currency or self.market.currency) != "JPY":
             return times(amount, 1000) if amount.high < (1000 if field == "price" else 20) else amount
         if field == "price" or amount.period == "year":
-            return times(amount, 1e6 if amount.high < 200 else 1e4 if amount.high < 100_000 else 1)
+            return times(amount, 1e6 if amount.high < 200 else 1e4 if amount.high < 20_000 else 1)
         in_ten_thousands = amount.high < (60 if self.language == "ja" else 20)
         return times(amount, 10_000 if in_ten_thousands else 1000 if amount.high < 1000 else 1)
 

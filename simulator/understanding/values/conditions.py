@@ -14,7 +14,7 @@ from simulator.domain.market import Market
 from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language import Language
 from simulator.language.dates import read_date
-from simulator.language.quantities import SQUARE_FOOT, layouts, quantities
+from simulator.language.quantities import SQUARE_FOOT, Unit, layouts, quantities
 from simulator.language.text import fold
 from simulator.understanding.clauses import sentence_of
 from simulator.understanding.tagging import Chunk, Mark
@@ -40,6 +40,12 @@ _AND = re.compile(r"\b(?:and|or|while|she|he|wife|husband|partner)\b|[とや、&
 _LIVES_THERE = re.compile(r"\b(?:liv|from|mov|stay|leav)|住|実家|から")
 _FROM_THERE = re.compile("そこ(?:から|まで)")
 _BY_TRAIN = re.compile(r"\b(?:by|on the) (?:train|subway|metro)\b|電車で")
+_UNITS_OF_A_SHIFT: dict[str, tuple[Unit | None, ...]] = {
+    "station_walk": ("minutes", None), "commute": ("minutes", None), "building_age": ("years", None),
+    "floor_area": ("m2", "metres"), "floor_plan": ("bedrooms", None), "room_placement": ("floors", None),
+    "bathroom": ("bathrooms", None), "number": (None, "money", "minutes", "m2", "years"),
+}  # fmt: skip
+_OLDER = re.compile(r"or older|at least|年以上(?:[のでが]|$|経っ?[てた])")
 _LOWEST_TWO = re.compile(r"(?:first|ground|1st) (?:floor )?or (?:second|2nd)|1階?(?:か|または|、)2階")
 
 
@@ -103,11 +109,31 @@ class ValueReader:
         evidence = self._evidence(mark)
         if mark.field in ("rent", "price"):
             return self._budgets.change(evidence)
-        return next((found.high for found in quantities(evidence.words)), None)
+        units = _UNITS_OF_A_SHIFT.get(mark.field, (None,))
+        return next((found.high for found in quantities(evidence.words) if found.unit in units), None)
 
     @cached_property
     def household(self) -> Household | None:
-        """Who will live there, from all the evidence for the size of the home."""
+        """Who will live there. Where counting the words and the model disagree, only a stated total is trusted."""
+        counted, guess = self.counted, self._bedrooms_guessed
+        if not counted or guess in (None, counted.bedrooms):
+            return counted
+        words = [self._evidence(mark).words for mark in self.marks if self.is_of_the_household(mark)]
+        if not (total := max(map(self.rules.household.total, words))):
+            return None
+        return Household(total, guess if guess and total - 1 <= guess <= total else min(total, counted.bedrooms))
+
+    @property
+    def _bedrooms_guessed(self) -> int | None:
+        """None unless the model, too, sees one whole household in the words."""
+        marks = [mark for mark in self.marks if self.is_of_the_household(mark)]
+        is_whole = any(mark.field == "floor_area" for mark in self.marks) and not any(m.modifiers for m in marks)
+        guesses = [int(mark.value) for mark in marks if mark.value and mark.value.isdigit()]
+        return max(guesses) if is_whole and guesses and len(guesses) == len(marks) else None
+
+    @cached_property
+    def counted(self) -> Household | None:
+        """From all the evidence for the size of the home."""
         marks = [mark for mark in self.marks if self.is_of_the_household(mark)]
         words, count = [self._evidence(mark).words for mark in marks], self.rules.household.count
         together = count("、".join(words), self.chunk.customer) if marks else None
@@ -205,6 +231,10 @@ class ValueReader:
             for found in evidence.quantities("minutes")
             if not bare.implicit or (found.unit and found.bound == "<=")
         ]
+        if not (minutes or bare.implicit) and names_both(self.chunk.customer):
+            # "25 minutes to both Otemachi and Roppongi".
+            others = (m for m in self.marks if (m.field, m.mode) == ("commute", "explicit"))
+            minutes = [found for other in others for found in self._evidence(other).quantities("minutes")]
         bare = bare.but(op="<=", value=plain(minutes[0].high) if minutes else self.rules.defaults.get("commute"))
         wished = [span for mark in self.marks if mark.field == "area" and bare.implicit for span in mark.evidence]
         places = self.any_places_in(" ".join(span.without(wished) for span in evidence.mark.evidence))
@@ -250,7 +280,12 @@ class ValueReader:
             limit = self.today.year - _NEW_STANDARD_SINCE
         for found in [] if bare.implicit else evidence.quantities("years")[:1]:
             limit = plain(max(0, self.today.year - found.low) if found.low > 1800 else found.high)
-        yield bare.but(op="<=", value=limit)
+        is_refused = "not" in evidence.mark.modifiers and not bare.implicit
+        if limit == 0 and is_refused:
+            yield bare.but(op=">=", value=1)
+        else:
+            is_older = not (is_refused or bare.implicit) and _OLDER.search(evidence.clause)
+            yield bare.but(op=">=" if is_older else "<=", value=limit)
 
     def _date(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         day = read_date(evidence.words, self.today) or read_date(evidence.clause, self.today)
@@ -281,7 +316,11 @@ class ValueReader:
             yield bare
         elif bare.implicit:
             # The model's guess serves where the words cannot be counted, if it too sees a household in them.
-            guess = evidence.mark.value if any(mark.field == "floor_area" for mark in self.marks) else None
+            guess = (
+                str(self._bedrooms_guessed or evidence.mark.value or "")
+                if any(mark.field == "floor_area" for mark in self.marks)
+                else None
+            )
             if self.household or guess or evidence.mark.value != "1":
                 yield bare.but(
                     value=self.household.bedrooms
@@ -302,7 +341,9 @@ class ValueReader:
             for plan in named:
                 yield bare.but(op=bounds.get(plan.name) or "=", value=plan.bedrooms, layout=plan.name)
         else:
-            yield from bounded(bare, [count for count in evidence.quantities("bedrooms") if count.high <= 12][:1], "=")
+            counts = [count for count in evidence.quantities("bedrooms") if count.high <= 12][:1]
+            guess = evidence.mark.value or ""
+            yield from [bare.but(value=int(guess))] if guess.isdigit() and not counts else bounded(bare, counts, "=")
 
     def _floor_area(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         if bare.implicit:
@@ -324,7 +365,9 @@ class ValueReader:
 
     def _floor(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         said = [found for found in evidence.quantities("floors") if (found.unit or found.bound) and found.high < 200]
-        floors = [found for found in said if found.bound][:1] or said[:1]
+        # "Fourth or above" leaves the floor unsaid.
+        said = said or [*quantities(re.sub(r"(?<=st|nd|rd|th)(?= (?:or|and) )", " floor", evidence.words, count=1))]
+        floors = [found for found in said if found.bound][:1] or [found for found in said if found.unit == "floors"][:1]
         if _LOWEST_TWO.search(fold(evidence.words)) and not bare.implicit and "not" not in evidence.mark.modifiers:
             yield bare.but(op="<=", value=2)
             return

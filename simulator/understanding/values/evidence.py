@@ -59,8 +59,11 @@ class Evidence:
         end += len(scale[0]) if (scale := _SCALE.match(text, end)) else 0
         near = [found for found in quantities(self.clause) if found.unit in (*units, None)]
         inside = [
-            next((found for found in near if {found.low, found.high} & {own.low, own.high}), own)
-            for own in quantities(text[start:end])
+            next((found for found in near if _is_the_same(found, own)), own) for own in quantities(text[start:end])
         ]
         inside = [found for found in inside if found.unit in (*units, None)]
         return [found for found in inside if found.unit] or inside or [found for found in near if found.unit][:1]
+
+
+def _is_the_same(near: Quantity, own: Quantity) -> bool:
+    return bool({near.low, near.high} & {own.low, own.high}) and own.currency in (None, near.currency)

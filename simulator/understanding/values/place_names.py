@@ -44,7 +44,11 @@ def known_names(
 ) -> list[str]:
     """By their own names, except that a district which stands for its station keeps the customer's name for it."""
     names = []
-    for mention in places.mentioned(text, kinds, typos=typos):
+    mentions = places.mentioned(text, kinds, typos=typos)
+    for mention in mentions:
+        # In 足立区の北千住 the ward only says where the other is.
+        if text[: mention.end].endswith(("区", "市")) and any(text[mention.end : o.start] == "の" for o in mentions):
+            continue
         place, written = mention.place, text[mention.start : mention.end]
         means_the_city = (
             "station" in (place.kind, kinds[0])

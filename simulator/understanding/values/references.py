@@ -2,6 +2,8 @@
 
 import re
 
+from msgspec.structs import replace
+
 from simulator.conditions import Span
 from simulator.domain.fields import fields
 from simulator.domain.places import Gazetteer
@@ -10,6 +12,7 @@ from simulator.language.numbers import kanji_as_digits
 from simulator.language.quantities import layouts, quantities
 from simulator.language.text import fold
 from simulator.understanding.moves import Pointer
+from simulator.understanding.values.stating import names_all
 
 _ORDINALS = {
     r"first(?! floor)|1st(?! floor)|\btop\b(?! floor)|former|最初|はじめ|初め|いちばん(?:上|最初)|上の|ひとつ[目め]|前者|前の方|^いちばん$": 1,
@@ -26,7 +29,7 @@ _SPELT = re.compile(
     rf"(?:^|(?<=number )|(?<=no\. )|(?<=option )|(?<=and )|(?<=or )|(?<=, ))(?:{'|'.join(_NUMBER_WORDS)})\b(?! with| in| near| at)"
 )
 _PLAIN = re.compile(
-    r"(?:\b(?:number|no\.|option|ref\.?)|#|物件番号) ?(?:\d{1,9}|one|two|three)\b|(?<!何)\d(?:番目?|つ[目め]|[件軒]目)"
+    r"(?:\b(?:number|no\.|option|ref\.?)|#|物件番号) ?(?:\d{3,9}(?:(?:と|[,、] ?| and )\d{3,9})+|\d{1,9}(?!\d)|(?:one|two|three)\b)|(?<!何)\d(?:番目?|つ[目め]|[件軒]目)"
     r"|\bthe (?:first|second|third|last)(?= one|\W*$| (?:is|has|have|and|or|but)\b|,)|最初の|最後の|真ん中の"
 )
 _BARE = re.compile(r"(?<![\w.,:/-])[1-3](?=\s*$|[.,!?] | +(?:for|on|and|or|please|instead|then|this|next|too)\b)")
@@ -49,31 +52,37 @@ _EXTREMES = {
 }
 _PRONOUN = re.compile(r"\b(?:it|its|it's|that|this)\b|[そこあ](?:れ|こ|ちら|の)|どういう意味|(?<![こあ])とは")
 _REVERSED = re.compile(
-    r"(?<!least )(?<!less )expensive|dear|prici|highest (?:rent|price)|older|oldest|small|furthe|farthe|longe|高い|古い|狭い|小さい|遠い"
+    r"(?<!least )(?<!less )expensive|dear|prici|highest (?:rent|price)|(?:rent|price),? highest|older|oldest|small|furthe|farthe|longe|(?<!階の)(?<!階が)(?<!階数の)(?<!階数が)高い|古い|狭い|小さい|遠い"
 )
 _FILLER = re.compile(
-    r"\b(?:and|what|how|about|then|so|ok|okay|the|ones?|same|question|for|with|does|do|is|has|have|it|that|too|either|also|no|number)\b"
-    r"|じゃあ?|では|ほな|それで?|ちなみに|どう|いかが|でしょう|です|の(?:方|ほう|場合|物件)|なら|だと|同じ|[はもかと]"
+    r"\b(?:and|what|how|about|then|so|ok|okay|the|ones?|same|question|for|with|does|do|is|has|have|it|that|too|either|also|no|number|not|i|meant?|was|asking|talking)\b"
+    r"|じゃあ?|では|ほな|それで?|ちなみに|どう|いかが|でしょう|です|の(?:方|ほう|場合|物件)|なら|だと|同じ|の話|のこと|じゃなくて|[はもかと]"
 )
 _NAME = re.compile(r"^(?:the )?(?!that|this)([a-z]{4,})(?: \w+)?$")
-_ON_FOOT = re.compile(r"walk|on foot|cycl|\bbik[ei]|徒歩|歩[いけ]|自転車|チャリ")
+_JAPANESE_NAME = re.compile(r"^(?!物件|部屋)[一-鿿ァ-ヶー]{2,}")
+_NUMBERED = re.compile(r"\d|number")
+_AND = re.compile(r"\b(?:and|or)\b|[,&、とやか・]")
+_ON_FOOT = re.compile(r"walk|(?:on|by) foot|cycl|\bbik[ei]|徒歩|歩[いけ]|自転車|チャリ")
 _LONGEST_LIST, _LONGEST_WALK = 20, 25
 
 
 def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Pointer, ...]:
     """What words that the model marked as pointing single out. Nothing, if they are only a pronoun."""
     folded = _folded(words)
-    if re.fullmatch(r"(?:the )?(?:number|no\.) ?\d \w+", folded):
-        return plain_pointers(words)
-    if named := layouts(words):
+    if (plans := layouts(words)) and not any(_NUMBERED.search(p.surface) for p in plain_pointers(words)):
         place = next((m.place.name(language) for m in places.mentioned(words, ("station", "area"), typos=False)), None)
-        return tuple(Pointer(words, layout=layout.name, place=place) for layout in named)
-    mentions = places.mentioned(words, ("station", "area"))
-    if len(numbered := plain_pointers(words)) > len(mentions) > 0:
+        return tuple(Pointer(words, layout=layout.name, place=place) for layout in plans)
+    mentions = [m for m in places.mentioned(words, ("station", "area")) if not words[m.start].isdigit()]
+    named = tuple(Pointer(words, place=mention.place.name(language)) for mention in mentions)
+    # Beside a name, "the first" is no number.
+    numbered = tuple(p for p in plain_pointers(words) if not named or _NUMBERED.search(p.surface))
+    if numbered and (len(numbered) > len(named) or not _AND.search(folded)):
+        # A number is surer than whatever describes the same home.
         return numbered
-    if mentions:
-        kind = "property_type=house" if len(mentions) == 1 and re.search(r"\bhouse\b|戸建", folded) else None
-        return tuple(Pointer(words, place=mention.place.name(language), feature=kind) for mention in mentions)
+    if len(named) == 1 and not numbered:
+        return (_narrowed(named[0], _folded(words[: mentions[0].start] + " " + words[mentions[0].end :])),)
+    if named:
+        return (*named, *numbered)
     if pair := _FIRST_TWO.search(folded):
         positions = (1, 2) if (pair[1] or pair[2]) in ("first", "top", "最初", "上") else (-2, -1)
         return tuple(Pointer(words, position=position) for position in positions)
@@ -81,14 +90,16 @@ def read_pointers(words: str, places: Gazetteer, language: Language) -> tuple[Po
         return (Pointer(words, figure=measured[0].low, unit=measured[0].unit),)
     for several, pattern in _SEVERAL.items():
         if re.search(pattern, folded) and not re.search(
-            r"\d番|(?:\d|first|second) (?:and|or) (?:\d|(?:the )?(?:second|third))", folded
+            r"\d番|(?:first|second|last) of|(?:\d|first|second) (?:and|or) (?:\d|(?:the )?(?:second|third))", folded
         ):
-            return (Pointer(words, several=several),)  # type: ignore[arg-type]
-    for pattern, extreme in _EXTREMES.items():
-        if re.search(pattern, folded):
-            return (Pointer(words, extreme=extreme),)
+            # "The two houses" are only those.
+            kind = _by_feature(words, folded) if several in ("all", "both") else ()
+            return (*kind, Pointer(words, several=several))  # type: ignore[arg-type]
+    if extreme := _extreme(folded):
+        return (Pointer(words, extreme=extreme),)
     # It may be a station's name cut short, which only the homes on show can tell.
     cut_short = [Pointer(words, place=name.title(), unmarked=True) for name in _NAME.findall(folded)[:1]]
+    cut_short += [Pointer(words, place=name, unmarked=True) for name in _JAPANESE_NAME.findall(folded)[:1]]
     return _by_feature(words, folded) or _numbered(words, folded) or tuple(cut_short)
 
 
@@ -131,16 +142,25 @@ def only_sets_a_time(text: str, start: int, end: int) -> bool:
 
 def is_on_foot(text: str) -> bool:
     """Whether a journey is to be walked or cycled, so that minutes by train say nothing of it."""
-    return bool(_ON_FOOT.search(fold(text))) and all(found.high <= _LONGEST_WALK for found in quantities(text))
+    is_by_train = re.search(r"\bor (?:by )?train|train or|か電車|電車か", fold(text))
+    return (
+        bool(_ON_FOOT.search(fold(text)))
+        and not is_by_train
+        and all(found.high <= _LONGEST_WALK for found in quantities(text))
+    )
 
 
 def it_as_well(text: str) -> Pointer | None:
     """The home in view, where it is named beside another: "see it, and the second one too"."""
     found = re.search(
-        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|\b(?:this one|that one|(?:see|view|visit|keep|book) it),? and (?:the|number|no\b|\d|\w+-)|(?:これ|ここ|そこ)と(?!も)",
+        r"\b(?:it|this one|that one)\b.*\band\b.*\b(?:too|as well)\b|\b(?:this one|that one|(?:see|view|visit|keep|book|arrange) (?:it|that)(?: (?:for|on) [^.?]+)?),? and (?!then|i\b|we\b|if\b)|(?:これ|ここ|そこ)と(?!も)",
         fold(text),
     )
     return Pointer(found[0], several="it") if found else None
+
+
+def means_one_home(text: str) -> bool:
+    return bool(re.search(r"\b(?:it|that one|this one)\b|そ[れこ]|こ[れこ]", fold(text))) and not names_all(text)
 
 
 def has_pronoun(text: str) -> bool:
@@ -149,7 +169,7 @@ def has_pronoun(text: str) -> bool:
 
 def is_reversed(text: str) -> bool:
     """Whether a comparison or an order starts from the end that people seldom want."""
-    return bool(_REVERSED.search(fold(text)))
+    return bool(_REVERSED.search(re.sub(r" to \w+est\b", "", fold(text))))
 
 
 def _folded(text: str) -> str:
@@ -157,9 +177,29 @@ def _folded(text: str) -> str:
     return kanji_as_digits(text, "番つ件個軒と")
 
 
+def _extreme(folded: str) -> tuple[str, bool] | None:
+    return next((extreme for pattern, extreme in _EXTREMES.items() if re.search(pattern, folded)), None)
+
+
+def _narrowed(named: Pointer, rest: str) -> Pointer:
+    """With what tells apart the homes at one station: "the new one in Fuchu", "the first Fuchu one"."""
+    measured = next(
+        (found for found in quantities(re.sub(r"\b(?:ones?|1)\b(?! ?(?:bed|min))", "", rest)) if found.unit), None
+    )
+    return replace(
+        named,
+        feature="property_type=house" if re.search(r"\bhouse\b|戸建", rest) else None,
+        extreme=_extreme(rest),
+        figure=measured.low if measured else None,
+        unit=measured.unit if measured else None,
+        position=next((position for pattern, position in _ORDINALS.items() if re.search(pattern, rest)), None),
+    )
+
+
 def _numbered(words: str, folded: str) -> tuple[Pointer, ...]:
     if reference := _REFERENCE.search(folded):
-        return (Pointer(words, home=int(reference[1])),)
+        others = re.findall(r"\d{3,9}", folded[reference.end() :])
+        return tuple(Pointer(words, home=int(number)) for number in (reference[1], *others))
     found = [(m.start(), position) for pattern, position in _ORDINALS.items() if (m := re.search(pattern, folded))]
     found += [(m.start(), int(m[0])) for m in _DIGIT.finditer(folded)]
     found += [(m.start(), _NUMBER_WORDS[m[0]]) for m in _SPELT.finditer(folded)]
@@ -170,10 +210,8 @@ def _numbered(words: str, folded: str) -> tuple[Pointer, ...]:
 def _by_feature(words: str, folded: str) -> tuple[Pointer, ...]:
     for name, field in fields().items():
         for key, value in field.values.items():
-            if (
-                field.kind == "feature"
-                and key != "apartment"
-                and (fold(value.en) in folded or fold(value.ja) in folded)
+            if field.kind == "feature" and (
+                fold(value.en) in folded or any(fold(ja).removeprefix("一") in folded for ja in value.ja.split("・"))
             ):
                 return (Pointer(words, feature=f"{name}={key}"),)
     return ()

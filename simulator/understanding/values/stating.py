@@ -2,6 +2,7 @@
 
 import re
 
+from simulator.language.numbers import normalise
 from simulator.language.text import fold
 
 
@@ -33,16 +34,25 @@ def sets_a_proviso(text: str) -> bool:
     return bool(re.search(rf"{english}|(?<!可能)なら(?!な)|(?:でし|だっ|なかっ)たら|場合", fold(text)))
 
 
+def hangs_on_the_answer(text: str) -> bool:
+    return bool(
+        re.search(r"\bif (?:so|yes|it (?:is|does|has))\b|あれば|あるなら|(?:ok|可|大丈夫|そう)なら", fold(text))
+    )
+
+
 def has_a_reservation(text: str) -> bool:
     return bool(re.search(r"\b(?:but|though)\b|[いな](?:です)?けど\W*$", fold(text)))
 
 
-def calls_it_too_much(text: str) -> bool:
-    """As "15 minutes is too far" does, where "15 minutes too far" gives the excess."""
-    return bool(
+def gives_a_step(text: str) -> bool:
+    """As "10k less" does, where "15 minutes is too far" gives the figure to get away from."""
+    english = r"\b(?:another|extra|by|add|plus|on top|off|up|down|stops?)\b|\d\S* (?:\S+ )?(?:more|less|too|\w+er)\b(?! than)|\+"
+    text = normalise(text)
+    is_a_verdict = re.search(r"(?:\bis|\bare|'s) (?:\w+ ){0,2}too\b", text)
+    return not is_a_verdict and bool(
         re.search(
-            r"(?:\bis|\bare|'s) (?:\w+ ){0,2}too\b|\d\w*(?:は|だと|じゃ)\w*(?:すぎ|過ぎ|高い|遠い|狭い|古い|厳し|きつ)",
-            fold(text),
+            rf"{english}|[万円分年米階2](?:ほど|[くぐ]らい)?(?:安|広|高|近|短|新し)|あと|もう|プラス|[上下]げ|[上下]が|安く|広く|短く|増や|減ら|足し|上乗|自腹|延ば|伸ば|アップ|駅",
+            text,
         )
     )
 
@@ -58,6 +68,22 @@ def adds_to_it(text: str) -> bool:
             fold(text),
         )
     )
+
+
+def replaces_the_last(text: str) -> bool:
+    """As against adding to it."""
+    is_only_moved = re.search(r"\b(?:move|change|push|shift)\b|直[しす]|移[しす]|変[え更]|ずら", fold(text))
+    return not (adds_to_it(text) or is_only_moved) and bool(
+        re.search(r"\b(?:only|wrong|instead|meant|was talking)\b|だけ|のみ|じゃなく|ではなく|代わり|かわり", fold(text))
+    )
+
+
+def names_all(text: str) -> bool:
+    return bool(re.search(r"\b(?:all|both|everything)\b|全部|すべて|全て|両方|[つ件]とも", fold(text)))
+
+
+def names_buying(text: str) -> bool:
+    return bool(re.search(r"\bbu[yi]|purchas|for sale|買|購入|分譲", fold(text)))
 
 
 def only_counts_heads(text: str) -> bool:

@@ -61,7 +61,7 @@ def as_a_refusal(ledger: Ledger, drop: Drop) -> Pointer | None:
 
 def with_homes_named(ledger: Ledger, request: Request) -> Request:
     """A name or a number that the model left unmarked, or took for a topic, counts where a home goes by it."""
-    marked = [pointer for pointer in request.pointers if not pointer.unmarked]
+    marked = [p for p in request.pointers if not p.unmarked and _tells_homes_apart(ledger, p)]
     unmarked = [pointer for pointer in request.pointers if pointer.unmarked]
     names = {
         topic: pointer
@@ -72,6 +72,7 @@ def with_homes_named(ledger: Ledger, request: Request) -> Request:
     }
     # A name beside a number or a description only repeats it.
     is_open = all(pointer.place for pointer in marked)
+    is_open &= not (marked and request.act in ("like", "choose", "reject", "cancel"))
     # A floor may be what is asked about, and tells homes apart only where no other words do.
     unmarked = [p for p in unmarked if is_open or (p.figure or 0) > _HIGHEST_FLOOR]
     found = [pointer for pointer in (*unmarked, *(names.values() if is_open else ())) if is_called(ledger, pointer)]
@@ -89,6 +90,12 @@ def with_homes_named(ledger: Ledger, request: Request) -> Request:
             (replace(request, act="details"), ()) if names else (request, (Topic(OTHER, request.span.text),))
         )
     return replace(request, pointers=(*found, *marked), topics=topics)
+
+
+def _tells_homes_apart(ledger: Ledger, pointer: Pointer) -> bool:
+    """ "The apartment" is any home, unless it is the only one among houses."""
+    shown = [ledger.listings.home(home).has("property_type", "apartment") for home in ledger.before.presented]
+    return pointer.feature != "property_type=apartment" or shown.count(True) == 1
 
 
 def joined_points(moves: Sequence[Move]) -> list[Move]:

@@ -24,6 +24,8 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
             request.act == "show" or not ledger.before.presented
         ):
             yield replace(request, act="sort", topics=rent)
+        case "sort" if ledger.before.presented and (request.pointers or asking.refers_to_the_list(words)):
+            yield replace(request, act="compare", pointers=request.pointers or (Pointer(words, several="all"),))
         case "advice" | "ask" if (
             asking.asks_why(words)
             and asking.wonders_at_the_cost(words)
@@ -40,7 +42,7 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
             # Beside a new wish, "again" means the search.
             yield replace(request, act="show")
         case "view" if ledger.before.viewings and asking.asks_whether_it_stands(words):
-            yield replace(request, act="explain", subjects=("viewing",), pointers=())
+            yield replace(request, act="summary", subjects=("viewing",), pointers=())
         case "advice":
             yield from _advice(setting, request, named)
         case "ask" | "explain":

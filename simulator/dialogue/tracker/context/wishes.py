@@ -16,6 +16,7 @@ from simulator.language.sentences import is_question
 from simulator.understanding.moves import Drop, Move, Point, Request, Shift, Topic, Want
 from simulator.understanding.tagging import Act
 from simulator.understanding.values import asking, stating
+from simulator.understanding.values.references import is_on_foot
 
 _JOURNEYS = ("commute", "station_walk", "distance_to_place")
 _LISTS_OR_TAKES = ("show", "more", "sort", "similar", "earlier", "recommend", "view", "choose")
@@ -161,7 +162,10 @@ def _says_nothing_more(shift: Shift, moves: Sequence[Move]) -> bool:
     """In "too far: 20 minutes at most" the figure says it all, and "it's good, and bigger" is praise."""
     is_further_out = shift.field in WHERE and shift.direction > 0
     same = _JOURNEYS if shift.field in _JOURNEYS else ("commute",) if is_further_out else (shift.field,)
-    has_figure = any(c.field in same and c.is_complete for m in moves if isinstance(m, Want) for c in m.conditions)
+    wants = [move for move in moves if isinstance(move, Want)]
+    has_figure = any(
+        c.field in same and (c.is_complete or is_on_foot(m.span.text)) for m in wants for c in m.conditions
+    )
     praise = [move.span for move in moves if isinstance(move, Request) and move.act == "like"]
     return has_figure or any(span.start <= shift.span.start < span.end for span in praise)
 
