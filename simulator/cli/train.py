@@ -88,7 +88,7 @@ def run(arguments: argparse.Namespace) -> int:
                 job = Job(split.train, folder, arguments.seed, arguments.epochs, arguments.vectors, report, tune)
                 train_model(kind, replace(job, encoder=arguments.encoder))
         except KeyboardInterrupt:
-            print("sasshi: stopped. The same command goes on from the last finished epoch.", file=sys.stderr)
+            print("sasshi: stopped. The same command goes on from the last checkpoint.", file=sys.stderr)
             raise
         _announce(kind, folder, split, time.monotonic() - began, arguments)
     return 0

@@ -20,6 +20,10 @@ def load_editable(name: str, shape: type[_Contents]) -> _Contents:
     return cast(_Contents, _load(name, own if own.exists() else None, cast(Any, shape)))
 
 
+def load_bundled(name: str, shape: type[_Contents]) -> _Contents:
+    return cast(_Contents, _load(name, None, cast(Any, shape)))
+
+
 @cache
 def _load(name: str, own: Path | None, shape: Any) -> object:
     try:

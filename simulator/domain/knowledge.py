@@ -3,7 +3,7 @@
 import re
 from functools import cache
 
-from simulator.domain.editable import load_editable
+from simulator.domain.editable import load_bundled, load_editable
 from simulator.domain.fields import Named
 from simulator.language.text import fold
 
@@ -31,6 +31,12 @@ class Subject(Named, frozen=True, forbid_unknown_fields=True):
 
 def knowledge() -> dict[str, Subject]:
     return load_editable("knowledge.toml", dict[str, Subject])
+
+
+def is_as_bundled(key: str) -> bool:
+    """Whether the user has left the subject's words alone."""
+    original = load_bundled("knowledge.toml", dict[str, Subject]).get(key)
+    return original is not None and original.words == knowledge()[key].words
 
 
 def find_subjects(text: str, *, broad: bool = True) -> tuple[str, ...]:

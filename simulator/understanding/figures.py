@@ -15,6 +15,7 @@ from simulator.understanding.values.conditions import ValueReader
 
 _COUNTED = ("rent", "price", "commute", "station_walk", "floor_area", "building_age", "floor_plan")
 _BESIDE_A_FIGURE = {"show", "greeting", "thanks", "complaint", "undo", "worry", "unsure"}
+_MOST = {"floor_area": 1000, "commute": 240, "station_walk": 120, "building_age": 200}
 _NUMBER = re.compile(r"(?<![\d.,])[0-9]{1,9}(?:,[0-9]{3})*(?![\d.,]\d|\d)")
 _ONLY_A_NUMBER = re.compile(r"\s*[\d.,]+[\s.。!]*")
 
@@ -86,6 +87,10 @@ def _pair(values: ValueReader, likeliest: str) -> Figure | None:
     return Figure(quantities(spans[0].text)[0].low, said, wrong, span=spans[0])
 
 
+def _is_plausible(reading: Condition) -> bool:
+    return isinstance(reading.value, int | float) and reading.value <= _MOST.get(reading.field, reading.value)
+
+
 def _lacks_unit(mark: Mark) -> bool:
     found = quantities(mark.evidence[0].text)
     return mark.evidence[0].speaker == "customer" and len(found) == 1 and found[0].unit is None
@@ -103,4 +108,4 @@ def _readings(values: ValueReader, span: Span, likeliest: str) -> tuple[Conditio
     }.get(str(units.pop() if units else None), _COUNTED)
     ordered = sorted(possible, key=lambda field: field != likeliest)
     found = (condition for field in ordered for condition in values.conditions(Mark(field, "explicit", (span,))))
-    return tuple(dict.fromkeys(condition for condition in found if condition.value is not None))
+    return tuple(dict.fromkeys(condition for condition in found if _is_plausible(condition)))

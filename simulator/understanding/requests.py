@@ -24,6 +24,7 @@ from simulator.understanding import questions
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
 from simulator.understanding.marks import with_its_polarity
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
+from simulator.understanding.subjects import subjects_asked
 from simulator.understanding.tagging import NUMBER, OTHER, POINTER, UNSCORED, Clause, Mark
 from simulator.understanding.values.asking import asks_how_far, asks_which, topics_named, with_terms
 from simulator.understanding.values.bounds import read_factor
@@ -126,10 +127,12 @@ class RequestReader:
         request = Request(act, pointers, span=span, score=clause.score)
         if act == "view":
             return self._viewing(request, marks)
-        if act == "explain" and not find_subjects(span.text):
+        if act == "explain" and not (find_subjects(span.text) or subjects_asked(span.text)):
             # Half a sentence asks nothing by itself.
             request = replace(request, span=(span := sentence_of(self._chunk, span)))
         subjects = find_subjects(span.text) if act in ("explain", "advice", "afford", "why", "check", "compare") else ()
+        if act == "explain" and clause.score:
+            subjects = subjects_asked(span.text)
         if (
             act == "explain"
             and not subjects
@@ -240,11 +243,12 @@ class RequestReader:
                 topics = (Topic("commute", span.text, place=goals[-1]),)
             if not topics and not (own and only_follows_on(self._without(span, marks))):
                 topics = (Topic(OTHER, span.text),)
+            is_unlisted = bool(clause.score and topics) and all(topic.field == OTHER for topic in topics)
             yield Request(
                 "ask",
                 (*(own if named else pointers), *named),
                 topics,
-                subjects=find_subjects(span.text),
+                subjects=subjects_asked(span.text) if is_unlisted else find_subjects(span.text),
                 span=span,
                 score=clause.score,
             )

@@ -1,6 +1,7 @@
 """Where the marks of a turn allow two readings, the agent takes the one that the conversation supports."""
 
 from datetime import date, timedelta
+from statistics import median
 
 import pytest
 
@@ -279,3 +280,62 @@ def test_commutes_are_compared_for_whoever_is_meant(play, words, places):
 def test_a_budget_that_includes_parking_goes_to_the_staff(play):
     conversation = play("[[140k including parking|!rent,!parking=car]]")
     assert "staff" in conversation.turns[-1].reply
+
+
+@pytest.mark.parametrize(
+    ("words", "expected"),
+    [
+        ("[[1.4 lakhs|!rent]]", ("rent", "<=", 140_000)),
+        ("[[1,80,000|!rent]]", ("rent", "<=", 180_000)),
+        ("[[会社が12万、自腹で2万|!rent]]", ("rent", "<=", 140_000)),
+        ("[[no new builds|!building_age=0,+not]]", ("building_age", ">=", 1)),
+        ("[[fifth or above|!room_placement]]", ("room_placement", ">=", 5)),
+        ("we [[each want a room|!floor_plan=3]]", ("floor_plan", "=", 3)),
+        ("[[15 minutes is a slog|<station_walk]]", ("station_walk", "<=", 11)),
+    ],
+)
+def test_a_figure_is_read_for_what_it_is(play, words, expected):
+    assert [(c.field, c.op, c.value) for c in play(words).state.conditions] == [expected]
+
+
+def test_a_sum_alone_makes_no_buyer_of_a_renter(play):
+    conversation = play(LISTED[0], "[[45 million|!price]]")
+    assert (searched(conversation), conversation.state.question.kind) == ({("rent", 150_000, "must")}, "change")
+
+
+def test_minutes_from_a_place_widen_the_place(play):
+    conditions = play("[[Nakano|!area]]", "[[within 20 minutes of Nakano|!commute]]").state.conditions
+    assert [condition.field for condition in conditions] == ["commute"]
+
+
+def test_no_head_count_is_stated_where_the_words_and_the_model_disagree(play):
+    conversation = play("[[Me, my wife and our nipper|~floor_plan=2,~floor_area]]")
+    assert [(fact.people, fact.bedrooms) for fact in conversation.state.facts] == [(None, 2)]
+
+
+def test_a_vital_item_is_asked_about_again_when_another_is_amended(play):
+    hint = "[[Four of us|~floor_plan=3,~floor_area]], one [[in a wheelchair|~building_facilities=step_free]]"
+    question = play(hint, "[[2 bedrooms|!floor_plan]] will be plenty").state.question
+    assert [condition.value for condition in question.conditions] == ["step_free"]
+
+
+def test_a_home_goes_by_the_last_part_of_its_name(play, demo):
+    conversation = play("[[Yoyogi-uehara station|!nearest_station]]", LISTED[1], "{keep: keep [[Uehara|@]]}")
+    assert {demo.home(home).access[0].station.en for home in conversation.state.shortlist} == {"Yoyogi-uehara"}
+
+
+def test_a_budget_in_another_area_is_answered_with_what_it_buys(play, demo):
+    [buys] = done(play("{advice: what does [[120k|?rent]] get in [[Nakano|?area]]?}"), acts.Buys)
+    homes = demo.search(buys.conditions, limit=2000).homes
+    assert (buys.count, buys.size) == (len(homes), pytest.approx(median(home.floor_area for home in homes)))
+
+
+def test_a_question_on_areas_that_no_field_covers_gets_no_prices(play):
+    conversation = play("{advice: which ward has [[the shortest waiting lists|?other]]?}")
+    assert (done(conversation, acts.Areas), len(conversation.state.to_check)) == ([], 1)
+
+
+def test_a_difference_in_rent_is_added_up_over_the_time_named(play, demo):
+    conversation = play(*LISTED, "{compare: [[1|@]] or [[2|@]], which is [[cheaper over two years|?fee]]?}")
+    first, second = (home.rent + (home.fee or 0) for home in map(demo.home, conversation.state.presented[:2]))
+    assert f"¥{24 * abs(first - second):,.0f} over 24 months" in conversation.turns[-1].reply

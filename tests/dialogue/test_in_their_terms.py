@@ -51,7 +51,7 @@ def test_a_question_after_and_is_not_lost(play):
 
 
 def test_two_general_questions_each_get_an_answer(play):
-    turn = play("{explain: What is key money? And would a swimming pool be heated in the winter months?}").turns[-1]
+    turn = play("{explain: What is key money? And is the swimming pool down the road open to everyone?}").turns[-1]
     assert acts.Explain("key_money") in turn.acts and "swimming pool" in turn.reply
 
 

@@ -36,7 +36,7 @@ def view(draft: Draft, request: Request) -> None:
         homes = tuple(dict.fromkeys([*(v.home for v in state.viewings if v.home in asked_for), *homes]))
     # Another home joins the day that is already set.
     earlier = [v for v in reversed((*draft.before.viewings, *state.viewings)) if v.home in homes or asked_for is None]
-    booked = {viewing.home for viewing in state.viewings}
+    booked = {viewing.home for viewing in draft.state.viewings}
     # A home takes the hour of one that it replaces, or that is named with it.
     hour = next((v.time for v in earlier if v.home in homes or v.home not in booked), "")
     viewings = tuple(_arranged(home, request, earlier, hour) for home in homes)

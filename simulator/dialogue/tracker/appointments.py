@@ -51,8 +51,8 @@ def with_days_bound(ledger: Ledger, moves: Sequence[Move]) -> list[Move]:
     words, today = chunk.whole.without(spoken_for), date.today()
     named = read_day(words, today) if was_asked or dated or not is_of_moving_in(words) else None
     day = named.isoformat() if named and (was_asked or named - today <= SOON) else None
-    is_leaving = any(move.act == "goodbye" for move in thanks) or any(_CANCELS.search(m.span.text) for m in cancels)
-    if is_leaving and not (views or dated or was_asked or clock):
+    is_leaving = any(move.act == "goodbye" for move in thanks) and not (clock or was_asked)
+    if (is_leaving or any(_CANCELS.search(m.span.text) for m in cancels)) and not (views or dated):
         return list(moves)
     rest = [move for move in moves if move not in dated or not (day or was_asked)]
     # How it is to be seen is no condition on the other homes.
