@@ -37,10 +37,15 @@ def destinations(state: State, topic: Topic) -> list[str]:
     visited = [str(c.value) for c in known if c.field == "distance_to_place" and c.value and c.op == "="]
     near = visited if topic.field == "distance_to_place" else []
     work = [c.place for c in known if c.field == "commute"] + [fact.place for fact in state.facts]
-    names_another = implications().household.named
-    if topic.words and names_another(topic.words):
-        work = [fact.place for fact in state.facts_of("workplace") if names_another(fact.span.text)] or work
+    work = [*workplaces_of_another(state, topic.words)] or work
     return [topic.place] if topic.place else near or list(dict.fromkeys(filter(None, work))) or visited
+
+
+def workplaces_of_another(state: State, words: str) -> list[str]:
+    """Where the words name someone else, the workplaces that were told of someone else."""
+    names_another = implications().household.named
+    theirs = (fact.place for fact in state.facts_of("workplace") if fact.place and names_another(fact.span.text))
+    return [*theirs] if words and names_another(words) else []
 
 
 def figure(listings: Listings, state: State, home: Home, topic: Topic) -> object:

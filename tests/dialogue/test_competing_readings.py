@@ -339,3 +339,14 @@ def test_a_difference_in_rent_is_added_up_over_the_time_named(play, demo):
     conversation = play(*LISTED, "{compare: [[1|@]] or [[2|@]], which is [[cheaper over two years|?fee]]?}")
     first, second = (home.rent + (home.fee or 0) for home in map(demo.home, conversation.state.presented[:2]))
     assert f"¥{24 * abs(first - second):,.0f} over 24 months" in conversation.turns[-1].reply
+
+
+def test_minutes_for_someone_else_are_for_their_workplace(play):
+    conditions = play(*TWO_WORKPLACES[:2], "my wife needs [[20 minutes at most|!commute]]").state.conditions
+    assert {c.place: c.value for c in conditions if c.field == "commute"} == {"Shibuya": 40, "Ueno": 20}
+
+
+@pytest.mark.parametrize(("age", "told"), [("at most 30 years old", "built to"), ("50 years or older", "built before")])
+def test_the_earthquake_standard_follows_from_the_age(play, age, told):
+    question = "{ask: is [[1|@]] [[safe in a quake|?building_structure=earthquake_resistant]]?}"
+    assert f"{told} the stricter standard" in play(f"[[{age}|!building_age]]", LISTED[1], question).turns[-1].reply

@@ -189,6 +189,9 @@ def tell(draft: Draft, homes: tuple[int, ...], topics: Sequence[Topic], question
         if subject_of(topic) == "commute" and asks_for_a_direct_train(question):
             are_known = _tell_of_trains(draft, stated, topic)
             unanswered = tuple(home for home in homes if home not in stated or not are_known)
+        if topic.value == "earthquake_resistant" and (standards := sense.standards_built_to(draft, homes)):
+            draft.do(*(Remark(standard, homes=own) for standard, own in standards.items()))
+            unanswered = tuple(home for home in unanswered if home not in standards.get("new_standard", ()))
         if topic.field == "available_date" and sense.would_stand_empty(draft, stated, topic):
             draft.record(*(ToCheck(home, question.strip() or topic.words) for home in stated))
             draft.do(Remark("may_not_wait"))

@@ -13,6 +13,7 @@ from simulator.domain.knowledge import knowledge
 from simulator.understanding.moves import Request, Topic
 from simulator.understanding.tagging import OTHER
 from simulator.understanding.values import asking
+from simulator.understanding.values.conditions import NEW_STANDARD_SINCE
 
 #: The subjects of the agent's knowledge that a listing can put a figure on.
 FIGURES = {"management_fee": "fee", "mortgage": "mortgage", "upfront_cost": "upfront_cost", "purchase_costs": "upfront_cost"}  # fmt: skip
@@ -67,6 +68,17 @@ def would_stand_empty(draft: Draft, homes: Sequence[int], topic: Topic) -> bool:
     wanted = [date.fromisoformat(c.value) for c in topic.conditions if isinstance(c.value, str)]
     free = [max(date.today(), date.fromisoformat(str(draft.listings.home(home).available_date))) for home in homes]
     return bool(wanted and free) and wanted[0] - max(free) > _LONGEST_HOLD
+
+
+def standards_built_to(draft: Draft, homes: Sequence[int]) -> dict[str, tuple[int, ...]]:
+    """Japan's earthquake standard goes by the year of the permit, so the age tells unless it is near the change."""
+    ages = {home: draft.listings.home(home).building_age for home in homes if draft.listings.market.in_japan}
+    since = {home: date.today().year - age - NEW_STANDARD_SINCE for home, age in ages.items() if age is not None}
+    standards = {
+        "new_standard": tuple(home for home, years in since.items() if years > 1),
+        "old_standard": tuple(home for home, years in since.items() if years < -1),
+    }
+    return {standard: own for standard, own in standards.items() if own}
 
 
 def is_neither_concrete_nor_wood(draft: Draft, homes: Sequence[int]) -> bool:

@@ -9,6 +9,8 @@ from simulator.conditions import Condition
 from simulator.dialogue.acts import Remark
 from simulator.dialogue.draft import Ledger
 from simulator.dialogue.events import Dropped, Noted, Status, ToCheck, Waived
+from simulator.dialogue.listing_facts import workplaces_of_another
+from simulator.dialogue.tracker.context.setting import phrase_of
 from simulator.dialogue.tracker.replacement import WHERE, covers, supersedes, tenure_of
 from simulator.domain.fields import asks_for_more, fields
 from simulator.domain.places import place_key
@@ -282,6 +284,7 @@ def _workplaces(ledger: Ledger, move: Want, turn: Sequence[Move]) -> list[str]:
     if len(told) == len(limits) > 1 and move in limits:
         told = [told[limits.index(move)]]
     asked = [c.place for c in ledger.before.question.conditions if c.place] if ledger.before.question else []
+    asked = [*workplaces_of_another(ledger.state, phrase_of(ledger, move))] or asked
     held = [c.place for c in ledger.state.conditions if c.field == "commute"]
     known = [fact.place for fact in ledger.state.facts_of("workplace")]
     hinted = [c for other in turn if isinstance(other, Tell) for c in other.implied]

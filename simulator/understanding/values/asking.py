@@ -42,7 +42,7 @@ def months_named(text: str) -> int:
 def asks_for_a_share(text: str) -> int | None:
     """Among how many a cost is to be split, or 0 if the words do not say. None if it is not to be."""
     text = kanji_as_digits(normalise(text), "人")
-    english = r"\bsplit (?:it|that|the (?:rent|cost)|between|\d)|\bwe split|divided by|per (?:person|head)|\beach(?: per| a month| if|\W*$)"
+    english = r"\bsplit (?:it|that|the (?:rent|cost)|between|\d)|\bwe split|divided by|per (?:person|head)|\beach of us|\bdivide \d|\beach(?: per| a month| if|\W*$)"
     return people_named(text) if re.search(rf"{english}|1人(?:あ|当|頭|いくら)|人で割|折半|割り勘", text) else None
 
 

@@ -33,7 +33,7 @@ _NO_TRAINS = re.compile(
 _NO_GAS = re.compile(r"\b(?:no|not|don'?t|without|hate)\b|嫌|いや|怖|避け|以外|だめ|ダメ")
 _OLD_STANDARD = re.compile(r"standard|\bcode\b|[新旧]耐震")
 #: The first whole year in which new buildings had to meet Japan's present rules on earthquakes.
-_NEW_STANDARD_SINCE = 1982
+NEW_STANDARD_SINCE = 1982
 #: In degrees: about a kilometre and a half.
 _NEIGHBOURS = 0.015
 _AND = re.compile(r"\b(?:and|or|while|she|he|wife|husband|partner)\b|[とや、&/]")
@@ -187,7 +187,7 @@ class ValueReader:
             and self.market.in_japan
             and _OLD_STANDARD.search(fold(evidence.words))
         ):
-            yield bare.but(field="building_age", op="<=", value=self.today.year - _NEW_STANDARD_SINCE)
+            yield bare.but(field="building_age", op="<=", value=self.today.year - NEW_STANDARD_SINCE)
 
     def _internet(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         """To want the internet is not to want it free."""
@@ -277,7 +277,7 @@ class ValueReader:
         is_new = evidence.mark.value == "0" or _BRAND_NEW.search(fold(evidence.words))
         limit: Value = 0 if is_new else self.rules.defaults.get(bare.field)
         if _OLD_STANDARD.search(fold(evidence.words)):
-            limit = self.today.year - _NEW_STANDARD_SINCE
+            limit = self.today.year - NEW_STANDARD_SINCE
         for found in [] if bare.implicit else evidence.quantities("years")[:1]:
             limit = plain(max(0, self.today.year - found.low) if found.low > 1800 else found.high)
         is_refused = "not" in evidence.mark.modifiers and not bare.implicit

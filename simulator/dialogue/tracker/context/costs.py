@@ -7,15 +7,13 @@ from msgspec.structs import replace
 
 from simulator.conditions import Condition
 from simulator.dialogue.draft import Ledger
-from simulator.dialogue.tracker.context.setting import Setting
+from simulator.dialogue.tracker.context.setting import Setting, phrase_of
 from simulator.language.quantities import quantities
 from simulator.listings.database import Order
 from simulator.understanding.moves import Request, Shift, Tell, Topic, Want
-from simulator.understanding.tagging import Chunk, Mark
 from simulator.understanding.values import asking
 from simulator.understanding.values.bounds import plain
 from simulator.understanding.values.budgets import is_a_down_payment
-from simulator.understanding.values.evidence import Evidence
 
 _LEAST_SUM = 500
 _RAISES_THE_RENT = re.compile(r"\b(?:raise|increase)\b|a month|per month|上げ", re.IGNORECASE)
@@ -26,7 +24,7 @@ _NAMED_BEFORE = re.compile(r"初期費用[はがも]?$|(?:up.?front|move.in) cos
 def as_a_limit_on_moving_in(setting: Setting, want: Want) -> Want | None:
     """A sum that they have for moving in, whichever field the model gave it."""
     ledger, said = setting.ledger, want.conditions[0]
-    phrase, currency = _phrase_of(ledger, want), ledger.listings.market.currency
+    phrase, currency = phrase_of(ledger, want), ledger.listings.market.currency
     others = [move for move in setting.moves if move is not want and isinstance(move, Want | Tell | Shift)]
     # A sum that is a budget or an income is spoken for, unless the move-in costs are named just before it.
     taken = [m.span for m in others if not _NAMED_BEFORE.search(ledger.utterance[: m.span.start])]
@@ -46,11 +44,6 @@ def as_a_limit_on_moving_in(setting: Setting, want: Want) -> Want | None:
         return None
     limit = said.but(field="upfront_cost", op="<=", value=plain(sums[-1]), currency=ledger.listings.market.currency)
     return replace(want, conditions=(limit.but(with_fees=False, group=None),))
-
-
-def _phrase_of(ledger: Ledger, want: Want) -> str:
-    """As far as the punctuation on each side."""
-    return Evidence(Mark("", "explicit", (want.span,)), Chunk("", ledger.utterance), ()).clause
 
 
 def _sums(words: str, currency: str) -> list[float]:

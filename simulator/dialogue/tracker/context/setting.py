@@ -7,7 +7,8 @@ from simulator.conditions import Span
 from simulator.dialogue.draft import Ledger
 from simulator.understanding.clauses import sentence_of
 from simulator.understanding.moves import Move, Request
-from simulator.understanding.tagging import Chunk
+from simulator.understanding.tagging import Chunk, Mark
+from simulator.understanding.values.evidence import Evidence
 
 ABOUT_ONE_HOME = ("ask", "details", "like", "keep", "view", "choose", "why", "cancel", "compare")
 #: Among questions on a home, a move that scores less is taken for part of the talk.
@@ -34,3 +35,8 @@ class Setting(NamedTuple):
 
 def sentence_at(ledger: Ledger, move: Move) -> Span:
     return sentence_of(Chunk("", ledger.utterance), move.span)
+
+
+def phrase_of(ledger: Ledger, move: Move) -> str:
+    """As far as the punctuation on each side."""
+    return Evidence(Mark("", "explicit", (move.span,)), Chunk("", ledger.utterance), ()).clause
