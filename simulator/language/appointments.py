@@ -32,12 +32,12 @@ _MONTH_AND_DAY = re.compile(
     r"\b(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)\w*\.? \d|\d (?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 )
 _CLOCK = re.compile(
-    r"(?<![\w/-])(?<!from )(?!\d\d?-(?:1[3-9]|[23]\d))\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|"
+    r"(?<![\w/-])(?<!from )(?!\d\d?-(?:1[3-9]|[23]\d))\d\d?(?::\d\d)?(?: ?[ap]m)? ?(?:-|~|to) ?\d\d?(?::\d\d)?(?: ?[ap]m)?(?![\w/-])|\b\d\d?ish\b|(?<=day )(?:[89]|1[012])(?=\W*$)|(?<=day )from \d\d?(?=\W*$)|"
     r"\b(?:(?:half|quarter) (?:past|to) \d\d?|between \d\d? and \d\d?|(?:after|before|around|about|at|like) \d\d?(?:[:.]\d\d)?(?: ?[ap]m)?(?![\w/])|\d\d?(?:[:.]\d\d)? ?(?:[ap]m|o'?clock)\b)"
     r"|\d\d?:\d\d|\b\d\d?h(?:\d\d)?\b|(?:(?:午[前後]|夕方|夜|朝)の?)?\d{1,2}時(?!間)(?:半|\d\d分)?(?:以降|ごろ|頃)?"
 )
 _PART_OF_DAY = re.compile(
-    r"\b(?:(?:after|before) (?:work|school)|(?:after|before|around|at) (?:lunch|noon|midday)|midday|noon|(?:late |early )?(?:morning|forenoon|afternoon|arvo|evening|(?:(?<=day )|(?<=row )|(?<=rw ))night|lunchtime)s?)\b"
+    r"\b(?:(?:after|before) (?:work|school)|(?:after|before|around|at) (?:lunch|noon|midday)|midday|noon|(?<=day )[ap]m|(?:late |early )?(?:morning|forenoon|afternoon|arvo|evening|(?:(?<=day )|(?<=row )|(?<=rw ))night|lunchtime)s?)\b"
     r"|午前中?|午後|夕方|お?昼(?:過ぎ|すぎ|前)?|夜(?!勤)|朝(?!まで|は)"
 )
 _RULED_OUT = re.compile(r"\b(?:(?:any \w+ )?(?:except|not)|any \w+ but) (?:on )?\w+day\b|[月火水木金土日]曜日?以外")

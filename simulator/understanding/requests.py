@@ -91,17 +91,25 @@ class RequestReader:
                 yield self._request(clause)
         for mark in self._marks:
             if mark.mode in ("less", "more") and not self._is_taken(mark):
-                sentence = sentence_of(self._chunk, mark.evidence[0])
-                earlier = [other for other in pointing if other.evidence[0].start < sentence.start]
                 yield Shift(
                     mark.field,
                     -1 if mark.mode == "less" else 1,
                     self._values.amount(mark),
-                    self._pointers([other for other in pointing if inside(other, sentence)] or earlier[-1:]),
+                    self._pointers(self._criticised(mark, pointing)),
                     read_factor(mark.evidence[0].text),
                     span=mark.evidence[0],
                     score=mark.score,
                 )
+
+    def _criticised(self, shift: Mark, pointing: Sequence[Mark]) -> list[Mark]:
+        """The homes named together just before it, or else after it in its sentence, or else last before that."""
+        words, sentence = shift.evidence[0], sentence_of(self._chunk, shift.evidence[0])
+        run: list[Mark] = []
+        for mark in (mark for mark in pointing if mark.evidence[0].start < words.start):
+            is_listed = run and mark.evidence[0].start - run[-1].evidence[0].end <= len(", and ")
+            run = [*run, mark] if is_listed else [mark]
+        own = [mark for mark in pointing if inside(mark, sentence)]
+        return [mark for mark in run if mark in own] or own or run
 
     def _is_taken(self, mark: Mark) -> bool:
         """A fact of life counts wherever it is told, and so does what is plainly waved away."""

@@ -28,7 +28,7 @@ _AS_WELL = re.compile(
 _ENOUGH = re.compile(r" (?:is|are|would be) (?:enough|plenty)|で(?:十分|足り)")
 _BUT = re.compile(r"\b(?:but|though)\b|\w{3}, |けど|ですが")
 _WITH_FEES = re.compile(r"(?<!not )\bincl(?:uding|\.)? (?:the )?(?:\w+ )?fees?\b|(?:管理|共益)費込", re.IGNORECASE)
-_ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}(?:別[にがでの々]|プラス)", re.IGNORECASE)
+_ONE_MORE = re.compile(r"\b(?:separate|spare|extra) (?:bed)?room|寝室.{0,6}別[にがでの々]", re.IGNORECASE)
 _JOINED = re.compile(r"\b(?:and|with|plus)\b|[,&+/、・とやも]")
 _SIZES = {"floor_plan": "floor_area", "floor_area": "floor_plan"}
 
@@ -210,7 +210,7 @@ def _wants_one_more_room(mark: Mark) -> bool:
     return (
         (mark.field, mark.mode) == ("floor_plan", "explicit")
         and bool(_ONE_MORE.search(words))
-        and not (_names_rooms(mark) and "プラス" not in words)
+        and not _names_rooms(mark)
         and not mark.value
     )
 

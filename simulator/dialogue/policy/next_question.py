@@ -130,6 +130,8 @@ def _follow_ups(draft: Draft) -> Iterator[str]:
         entry.condition.field
         for entry in state.entries
         if entry.status != "rejected" and not entry.condition.is_complete
+        # "Which area is that in?" means nothing a turn later.
+        if entry.condition.field != "distance_to_place" or entry not in draft.before.entries
     ]
     names = [_SUPPLIES[field] for field in unfinished if field in _SUPPLIES]
     if any(not fact.bedrooms for fact in state.facts_of("household")):

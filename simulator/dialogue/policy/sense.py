@@ -135,7 +135,7 @@ def _for_a_sale(topic: Topic, earlier: Sequence[Topic], question: str) -> Topic:
     """What it costs each month is mostly its loan, whose terms hold until they are changed."""
     if topic.field == "fee" and asking.names_purchase_costs(question):
         return replace(topic, field="upfront_cost")
-    if topic.field == "fee" and not asking.names_a_fee(topic.words):
+    if topic.field == "fee" and not (topic.detail or asking.names_a_fee(topic.words)):
         topic = replace(topic, field="mortgage")
     last = next((known for known in earlier if known.field == topic.field == "mortgage"), topic)
     return replace(topic, down=topic.down or last.down, years=topic.years or last.years)

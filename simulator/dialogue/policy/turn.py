@@ -76,7 +76,8 @@ def respond(ledger: Ledger, tracked: Tracked) -> tuple[Act, ...]:
         draft.do(Remark("undone"))
     draft.do(*_changes(ledger))
     # Beside anything else that is said, these say nothing.
-    idle = ("i_see", "no_problem", "known" if ledger.search_changed or set(acts) - set(_PLEASANTRIES) else "")
+    idle = ["i_see", "no_problem", *(("known", "no_limit") if ledger.search_changed else ())]
+    idle += ["known"] if set(acts) - set(_PLEASANTRIES) else []
     draft.do(*(notice for notice in ledger.notices if not (isinstance(notice, Remark) and notice.key in idle)))
     requests = requests_made(draft, tracked)
     if any(request.act == "view" for request in requests):

@@ -59,7 +59,7 @@ def view(draft: Draft, request: Request) -> None:
 
 
 def _homes_to_see(draft: Draft, request: Request) -> tuple[int, ...]:
-    """Less those that fail the customer's proviso. A correction takes the last request back."""
+    """Less those that fail the customer's proviso, or that they have just ruled out. A correction takes the last request back."""
     likely = () if request.pointers else _likely_homes(draft, request)
     homes = targets(draft, replace(request, pointers=request.pointers or tuple(Pointer("", home=h) for h in likely)))
     if homes and request.pointers and draft.before.has_just_booked and replaces_the_last(request.span.text):
@@ -80,7 +80,8 @@ def _homes_to_see(draft: Draft, request: Request) -> tuple[int, ...]:
     )
     if failed:
         draft.do(Remark("not_booked_then", homes=failed))
-    return tuple(home for home in homes if home not in failed)
+    ruled_out = {*draft.state.rejected} - {*draft.before.rejected}
+    return tuple(home for home in homes if home not in (*failed, *ruled_out))
 
 
 def _likely_homes(draft: Draft, request: Request) -> Sequence[int]:

@@ -107,6 +107,9 @@ def drop(ledger: Ledger, move: Drop, others: Sequence[Want | Shift | Locate] = (
     covered = [
         e for e in ledger.state.having("stated", "confirmed", "proposed") if covers(move.field, move.value, e.condition)
     ]
+    if move.value and move.field in WHERE and not covered:
+        # "Take Minato off" may mean the commute to it.
+        covered = [entry for entry in ledger.state.having("stated", "confirmed") if entry.condition.place == move.value]
     named = [
         e
         for e in covered
@@ -329,7 +332,7 @@ def _regrouped(ledger: Ledger, conditions: Sequence[Condition], move: Want) -> l
     group = 1 + max((condition.group or 0 for condition in held), default=0)
     return list(
         {
-            (c.field in WHERE or c.field, c.op, place_key(str(c.value)), c.layout): c.but(group=group)
+            (c.field in WHERE or c.field, c.op, place_key(str(c.value)), c.layout, c.place): c.but(group=group)
             for c in (*earlier, *conditions)
         }.values()
     )

@@ -150,7 +150,7 @@ def _would_do_as_well(move: Move, item: Condition, *, agreed: bool) -> bool:
         and move.conditions[0].field == item.field == "floor_plan"
     ):
         return False
-    if not agreed and item.value != 1:
+    if item.value != 1 and not (agreed and move.instead):
         return False
     return all(c.op == "=" and float(str(c.value or 0)) < float(str(item.value or 0)) for c in move.conditions)
 
@@ -181,6 +181,8 @@ def _change(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool
     changes = [(old, new) for old, new in question.changes if not any(covers(field, None, old) for field in spoken_of)]
     # "No, drop the parking instead" is no yes, whatever it sounded like.
     loosens_another = any(isinstance(move, Drop | Shift) for move in moves) and changes == [*question.changes]
+    wished = {c.meaning for move in moves if isinstance(move, Want) for c in move.conditions}
+    insisted = any(old.meaning in wished for old, _ in question.changes)
     if yes and (not loosens_another or adds_to_it(ledger.utterance)):
         for old, new in changes:
             if entry := ledger.state.entry(old):
@@ -188,8 +190,10 @@ def _change(ledger: Ledger, question: Question, moves: Sequence[Move], yes: bool
                 conditions.hold(
                     ledger, [Noted(new.but(implicit=False), "stated", facts=entry.facts)] if new else [], "stated"
                 )
-    elif yes is False:
-        ledger.record(Declined(tuple(old for old, _ in changes)))
+    elif yes is False or insisted:
+        # What they have spoken of, but left as it was, is not to be offered again either.
+        loosened = [move.field for move in moves if isinstance(move, Drop)]
+        ledger.record(Declined(tuple(old for old, _ in question.changes if old.field not in loosened)))
         if not spoken_of:
             ledger.notices.append(Remark("unchanged"))
     return yes is not None or bool(spoken_of)

@@ -263,4 +263,9 @@ def asks_for_a_direct_train(text: str) -> bool:
 
 
 def names_a_fee(text: str) -> bool:
-    return bool(re.search(r"fee|charge|maintenance|管理費|共益費|積立", fold(text)))
+    return bool(
+        re.search(
+            r"fee|charge|maintenance|outgoings|running cost|upkeep|管理費|共益費|積立|維持費(?!.*(?:入れ|込))",
+            fold(text),
+        )
+    )

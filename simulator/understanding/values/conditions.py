@@ -202,8 +202,7 @@ class ValueReader:
         """Listings name only an induction hob, so that is all that a wish for gas can rule out."""
         names_gas = not bare.implicit and re.search(r"\bgas\b|ガス", fold(evidence.words))
         if names_gas and not re.search(r"induction|ih|electric", evidence.clause):
-            # A refusal of gas can only be passed on.
-            yield bare if _NO_GAS.search(evidence.clause) else bare.but(op="!=", value="induction")
+            yield bare.but(op="=" if _NO_GAS.search(evidence.clause) else "!=", value="induction")
         else:
             yield from self._named(evidence, bare)
 
@@ -342,6 +341,8 @@ class ValueReader:
                 yield bare.but(op=bounds.get(plan.name) or "=", value=plan.bedrooms, layout=plan.name)
         else:
             counts = [count for count in evidence.quantities("bedrooms") if count.high <= 12][:1]
+            if counts and re.search(r"寝室(?:プラス|\+|と別に)", fold(evidence.words)):
+                counts = [counts[0]._replace(low=counts[0].low + 1, high=counts[0].high + 1)]
             guess = evidence.mark.value or ""
             yield from [bare.but(value=int(guess))] if guess.isdigit() and not counts else bounded(bare, counts, "=")
 

@@ -11,10 +11,10 @@ from simulator.dialogue.pointing import is_called
 from simulator.dialogue.tracker.context.setting import ABOUT_ONE_HOME
 from simulator.dialogue.tracker.replacement import WHERE, covers
 from simulator.language.sentences import sentence_spans
-from simulator.understanding.moves import Drop, Move, Point, Pointer, Reply, Request, Topic, Want
+from simulator.understanding.moves import Drop, Move, Point, Pointer, Reply, Request, Tell, Topic, Want
 from simulator.understanding.tagging import OTHER, Chunk
 from simulator.understanding.values import asking
-from simulator.understanding.values.references import only_follows_on
+from simulator.understanding.values.references import means_one_home, only_follows_on
 
 #: Letters that may stand beside a name that only points: "not", の方.
 _BESIDE_A_NAME = 4
@@ -43,6 +43,15 @@ def names_passed_over(ledger: Ledger, moves: Sequence[Move]) -> Iterator[Point]:
         rest = re.sub("|".join(re.escape(pointer.surface) for pointer in named), "", sentence.text)
         if named and not _SETTLING_ON.sub("", rest):
             yield Point(named, span=sentence)
+
+
+def named_before(ledger: Ledger, request: Request, moves: Sequence[Move]) -> tuple[Pointer, ...]:
+    """The one home that the turn has named, and done nothing else with, before a request about "it"."""
+    spoken_for = [move.span for move in moves if isinstance(move, Want | Drop | Tell)]
+    before = Chunk("", ledger.utterance).span("customer", 0, request.span.start)
+    named = homes_named(ledger, replace(before, text=before.without(spoken_for)))
+    is_settled = any(move.pointers for move in moves if isinstance(move, Request | Point))
+    return named if len(named) == 1 and not is_settled and means_one_home(request.span.text) else ()
 
 
 def as_a_name(ledger: Ledger, want: Want) -> Pointer | None:

@@ -65,6 +65,8 @@ def weigh(setting: Setting, request: Request) -> Iterator[Move]:
             yield replace(named, act="like")
         case "view" if _only_announces(setting, request):
             return
+        case "view" | "choose" if not named.pointers:
+            yield replace(named, pointers=names.named_before(ledger, request, setting.moves))
         case "joy" if ledger.before.viewings and len(setting.moves) > 1:
             # They are glad of the viewing, which calls for no congratulations.
             return
