@@ -2,25 +2,15 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
 
 from msgspec.structs import replace
 
 from simulator.conditions import Span
 from simulator.domain.fields import asks_for_more, fields
 from simulator.domain.knowledge import find_subjects
-from simulator.language.appointments import (
-    SOON,
-    is_remote,
-    leaves_the_day_open,
-    names_only_a_weekday,
-    read_clock,
-    read_day,
-    read_time,
-)
 from simulator.language.quantities import quantities
 from simulator.language.sentences import is_question, only_remarks
-from simulator.understanding import questions
+from simulator.understanding import questions, viewings
 from simulator.understanding.clauses import ABOUT_HOMES, QUESTIONS, inside, sentence_of, tidied
 from simulator.understanding.marks import with_its_polarity
 from simulator.understanding.moves import Move, Point, Pointer, Request, Shift, Topic
@@ -54,13 +44,13 @@ _JOURNEYS = ("commute", "distance_to_place", "station_walk", "nearest_station", 
 class RequestReader:
     def __init__(self, values: ValueReader, clauses: Sequence[Clause]) -> None:
         self._values, self._chunk = values, values.chunk
-        viewings = [clause.span for clause in clauses if clause.act == "view"]
+        visits = [clause.span for clause in clauses if clause.act == "view"]
         self._marks = [
             with_its_polarity(values.chunk, mark, values.marks)
             for mark in values.marks
             if mark.field != POINTER
             or not is_a_quantity(
-                values.chunk.customer, mark.evidence[0], of_a_viewing=any(inside(mark, span) for span in viewings)
+                values.chunk.customer, mark.evidence[0], of_a_viewing=any(inside(mark, span) for span in visits)
             )
         ]
         self._clauses = tidied(values.chunk, self._marks, clauses)
@@ -84,7 +74,10 @@ class RequestReader:
             elif clause.act == "compare":
                 yield from self._comparisons(clause)
             elif clause.act == "view":
-                yield from (self._request(replace(clause, span=span)) for span in self._appointments(clause.span))
+                yield from (
+                    self._request(replace(clause, span=span))
+                    for span in viewings.appointments(self._chunk, clause.span, self._marks)
+                )
             elif clause.act == "explain":
                 yield from (self._request(replace(clause, span=span)) for span in self._matters(clause.span))
             else:
@@ -134,7 +127,7 @@ class RequestReader:
             pointers = (it, *pointers)
         request = Request(act, pointers, span=span, score=clause.score)
         if act == "view":
-            return self._viewing(request, marks)
+            return viewings.arranged(self._values, request, marks, self._marks)
         if act == "explain" and not (find_subjects(span.text) or subjects_asked(span.text)):
             # Half a sentence asks nothing by itself.
             request = replace(request, span=(span := sentence_of(self._chunk, span)))
@@ -169,55 +162,12 @@ class RequestReader:
             found.append(span)
         return found
 
-    def _appointments(self, whole: Span) -> list[Span]:
-        """ "Ueno at 2, Kanda at 4" is two."""
-        starts = [m.evidence[0].start for m in self._marks if m.field == POINTER and inside(m, whole)]
-        parts = [self._chunk.span("customer", *ends) for ends in pairwise([whole.start, *starts[1:], whole.end])]
-        dates = [mark for mark in self._marks if mark.field == "available_date"]
-        return parts if all(read_clock(p.text) or any(inside(m, p) for m in dates) for p in parts) else [whole]
-
     def _last_named(self, span: Span, marks: list[Mark]) -> list[Mark]:
         """The marks after the last comma, if homes are named on both sides of it."""
         comma = span.start + max(span.text.rfind(","), span.text.rfind("、"))
         after = [mark for mark in marks if mark.evidence[0].start > comma]
         pointing = [mark in after for mark in marks if mark.field == POINTER]
         return after if any(pointing) and not all(pointing) else marks
-
-    def _viewing(self, request: Request, marks: Sequence[Mark]) -> Request:
-        """The day is often in the next sentence. There it is the viewing's unless it is a day to move in."""
-        dates = [mark.evidence[0] for mark in marks if mark.field == "available_date"]
-        said = self._chunk.span("customer", dates[0].start, dates[-1].end).text if dates else ""
-        around = ", ".join(map(self._values.clause_around, dates))
-        onward = self._chunk.span("customer", request.span.start, len(self._chunk.customer))
-        rest = self._without(
-            onward,
-            [
-                m
-                for m in self._marks
-                if m.field in (POINTER, "available_date") and (m.field == POINTER or m not in marks)
-            ],
-        )
-        days = [read_day(words, self._values.today) for words in (said if dates[1:] else "", around, said, rest)]
-        # A month that is named beside the day is more likely when they move.
-        day = min(filter(None, days), key=lambda day: day - self._values.today > SOON, default=None)
-        if said and leaves_the_day_open(said) and not read_day(said, self._values.today):
-            day = None
-        elif (
-            (own := read_day(said, self._values.today))
-            and day
-            and own.weekday() != day.weekday()
-            and names_only_a_weekday(said)
-        ):
-            # The model knows which of two weekdays is wanted.
-            day = own
-        manners = [m.mode for m in self._marks if m.value == "online_viewing" and (m.mode != "asked" or m in marks)]
-        remote = manners[-1] not in ("released", "withdrawn") if manners else is_remote(request.span.text)
-        # The hour is most likely the one said with the day.
-        with_the_day = self._chunk.customer[dates[-1].start : sentence_of(self._chunk, dates[-1]).end] if dates else ""
-        times = [read_time(words, has_day=day is not None) for words in (with_the_day, rest)]
-        is_only_a_day = not read_time(with_the_day, has_day=True)
-        time = times[1] if is_only_a_day and read_clock(times[1]) else times[0] or times[1]
-        return replace(request, date=day.isoformat() if day else None, time=time, remote=remote)
 
     def _questions(self, clause: Clause) -> Iterator[Request | Point]:
         """One request for each home or set of homes that the clause asks about."""

@@ -61,10 +61,10 @@ def statements(values: ValueReader, marks: Sequence[Mark]) -> Iterator[Move]:
     hints = [
         mark for mark in marks if mark.is_condition and mark.mode == "implicit" and not is_only_an_echo(mark, marks)
     ]
-    rooms = [
-        m for m in hints if values.names_a_household and m.field == "floor_plan" and not values.is_of_the_household(m)
-    ]
-    yield from _tells(values, [mark for mark in hints if mark not in rooms], is_household=values.household is not None)
+    rooms = [m for m in hints if values.residents.marks and m.field == "floor_plan" and m not in values.residents.marks]
+    yield from _tells(
+        values, [mark for mark in hints if mark not in rooms], is_household=values.residents.household is not None
+    )
     yield from _tells(values, rooms, is_household=False)
 
 
@@ -270,7 +270,7 @@ def _with_people(values: ValueReader, tell: Tell) -> Tell:
     if tell.fact.kind == "workplace":
         # Someone else's workplace does not replace the customer's.
         return replace(tell, also=tell.also or rules.named(values.clause_around(tell.span)) is not None)
-    people, bedrooms = values.household or (
+    people, bedrooms = values.residents.household or (
         None,
         int(guess) if isinstance(guess := tell.implied[0].value, int) else None,
     )

@@ -151,6 +151,12 @@ def _loosen(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) ->
     named = None if gives_a_step(move.span.text) else move.amount
     move = replace(move, amount=None) if named else move
     for limit in limits:
+        if field == "floor_plan" and limit.op == "=":
+            # A household that is told afresh brings its own count.
+            is_recounted = ledger.state.facts_of("household") != ledger.before.facts_of("household")
+            fewer = limit.but(value=max(0, int(str(limit.value)) - 1), layout=None)
+            conditions.state(ledger, *([] if is_recounted else [fewer]))
+            continue
         is_named = named is not None and (named - float(str(limit.value))) * move.direction > 0
         if (
             (entry := ledger.state.entry(limit))

@@ -9,7 +9,7 @@ from functools import cached_property
 
 from simulator.conditions import Condition, Span, Value
 from simulator.domain.fields import fields
-from simulator.domain.household import Household, Implications
+from simulator.domain.household import Implications
 from simulator.domain.market import Market
 from simulator.domain.places import KINDS_OF_FIELD
 from simulator.language import Language
@@ -22,6 +22,7 @@ from simulator.understanding.values.bounds import bounded, plain, times
 from simulator.understanding.values.budgets import BudgetReader
 from simulator.understanding.values.evidence import Evidence
 from simulator.understanding.values.place_names import field_of_name, is_the_city, known_names, place_names
+from simulator.understanding.values.residents import Residents
 from simulator.understanding.values.stating import is_only_a_preference, names_both
 
 _WALKING_METRES_A_MINUTE, _LONGEST_WALK_METRES = 80, 2500
@@ -113,44 +114,8 @@ class ValueReader:
         return next((found.high for found in quantities(evidence.words) if found.unit in units), None)
 
     @cached_property
-    def household(self) -> Household | None:
-        """Who will live there. Where counting the words and the model disagree, only a stated total is trusted."""
-        counted, guess = self.counted, self._bedrooms_guessed
-        if not counted or guess in (None, counted.bedrooms):
-            return counted
-        words = [self._evidence(mark).words for mark in self.marks if self.is_of_the_household(mark)]
-        if not (total := max(map(self.rules.household.total, words))):
-            return None
-        return Household(total, guess if guess and total - 1 <= guess <= total else min(total, counted.bedrooms))
-
-    @property
-    def _bedrooms_guessed(self) -> int | None:
-        """None unless the model, too, sees one whole household in the words."""
-        marks = [mark for mark in self.marks if self.is_of_the_household(mark)]
-        is_whole = any(mark.field == "floor_area" for mark in self.marks) and not any(m.modifiers for m in marks)
-        guesses = [int(mark.value) for mark in marks if mark.value and mark.value.isdigit()]
-        return max(guesses) if is_whole and guesses and len(guesses) == len(marks) else None
-
-    @cached_property
-    def counted(self) -> Household | None:
-        """From all the evidence for the size of the home."""
-        marks = [mark for mark in self.marks if self.is_of_the_household(mark)]
-        words, count = [self._evidence(mark).words for mark in marks], self.rules.household.count
-        together = count("、".join(words), self.chunk.customer) if marks else None
-        # Where the model sees one bedroom throughout, a family that is named beside "alone" stays behind.
-        is_alone = all(mark.value == "1" for mark in marks) and Household(1, 1) in map(count, words)
-        return Household(1, 1) if is_alone and together and together.bedrooms > 1 else together
-
-    @property
-    def names_a_household(self) -> bool:
-        """Even one that cannot be counted."""
-        return any(map(self.is_of_the_household, self.marks))
-
-    def is_of_the_household(self, mark: Mark) -> bool:
-        """People need floor area as well as bedrooms, where a study or a guest needs only a room."""
-        areas = [other.evidence[0] for other in self.marks if other.field == "floor_area"]
-        is_shared = any(span.start < own.end and own.start < span.end for span in areas for own in mark.evidence)
-        return mark.field == "floor_plan" and mark.mode == "implicit" and bool(mark.value or is_shared)
+    def residents(self) -> Residents:
+        return Residents(self.chunk, self.marks, self.rules.household)
 
     def _evidence(self, mark: Mark) -> Evidence:
         return Evidence(mark, self.chunk, self.marks)
@@ -311,23 +276,17 @@ class ValueReader:
             yield from self._named(evidence, bare)
 
     def _floor_plan(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
-        if bare.implicit and self.names_a_household and not self.is_of_the_household(evidence.mark):
+        residents, own = self.residents, evidence.mark.value or ""
+        if bare.implicit and residents.marks and evidence.mark not in residents.marks:
             yield bare
+        elif bare.implicit and residents.household:
+            yield bare.but(value=residents.household.bedrooms)
         elif bare.implicit:
             # The model's guess serves where the words cannot be counted, if it too sees a household in them.
-            guess = (
-                str(self._bedrooms_guessed or evidence.mark.value or "")
-                if any(mark.field == "floor_area" for mark in self.marks)
-                else None
-            )
-            if self.household or guess or evidence.mark.value != "1":
-                yield bare.but(
-                    value=self.household.bedrooms
-                    if self.household
-                    else int(guess)
-                    if guess and guess.isdigit()
-                    else None
-                )
+            if own.isdigit() and any(mark.field == "floor_area" for mark in self.marks):
+                yield bare.but(value=residents.guess or int(own))
+            elif own != "1":
+                yield bare
         elif named := layouts(evidence.words):
             bounds = {layout.name: layout.bound for layout in layouts(evidence.clause)}
             if (
@@ -343,14 +302,12 @@ class ValueReader:
             counts = [count for count in evidence.quantities("bedrooms") if count.high <= 12][:1]
             if counts and re.search(r"寝室(?:プラス|\+|と別に)", fold(evidence.words)):
                 counts = [counts[0]._replace(low=counts[0].low + 1, high=counts[0].high + 1)]
-            guess = evidence.mark.value or ""
-            yield from [bare.but(value=int(guess))] if guess.isdigit() and not counts else bounded(bare, counts, "=")
+            yield from [bare.but(value=int(own))] if own.isdigit() and not counts else bounded(bare, counts, "=")
 
     def _floor_area(self, evidence: Evidence, bare: Condition) -> Iterator[Condition]:
         if bare.implicit:
-            yield bare.but(
-                op=">=", value=self.rules.household.area_for(self.household.people) if self.household else None
-            )
+            household = self.residents.household
+            yield bare.but(op=">=", value=self.rules.household.area_for(household.people) if household else None)
             return
         areas = evidence.quantities("m2", "metres")[:1]
         if areas and not areas[0].unit and (self.market.area_unit == "sqft" or areas[0].low >= 250):
