@@ -153,7 +153,8 @@ def _loosen(ledger: Ledger, move: Shift, field: str, limits: list[Condition]) ->
     for limit in limits:
         if field == "floor_plan" and limit.op == "=":
             # A household that is told afresh brings its own count.
-            is_recounted = ledger.state.facts_of("household") != ledger.before.facts_of("household")
+            told = [fact for fact in ledger.state.facts_of("household") if fact not in ledger.before.facts]
+            is_recounted = any(fact.bedrooms and fact.bedrooms < int(str(limit.value)) for fact in told)
             fewer = limit.but(value=max(0, int(str(limit.value)) - 1), layout=None)
             conditions.state(ledger, *([] if is_recounted else [fewer]))
             continue

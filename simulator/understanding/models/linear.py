@@ -34,7 +34,7 @@ class Linear:
         """Above 0 where the class applies."""
         # Sorted, because a sum of floats depends on its order.
         rows = sorted([row for row in {*map(self.rows.get, features)} if row is not None])
-        margins: list[float] = self.weights.take([*rows, -1], axis=0).sum(axis=0).tolist()
+        margins: list[float] = self.weights.take([*rows, -1], axis=0).sum(axis=0, dtype=np.float32).tolist()
         return margins
 
     def save(self, path: Path) -> None:
@@ -43,4 +43,4 @@ class Linear:
     @classmethod
     def load(cls, path: Path) -> Self:
         (features, classes), arrays = load_arrays(path)
-        return cls(features, classes, arrays["weights"].astype(np.float32))
+        return cls(features, classes, arrays["weights"])

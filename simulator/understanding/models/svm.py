@@ -23,7 +23,7 @@ class Settings(msgspec.Struct, frozen=True):
 class BagClassifier:
     def __init__(self, linear: Linear) -> None:
         self._linear = linear
-        weights = linear.weights[:-1]
+        weights = linear.weights[:-1].astype(np.float32)
         # The paper's equation 10, for each field.
         least, most = weights.min(axis=0, initial=np.inf), weights.max(axis=0, initial=-np.inf)
         self._normalised = ((weights - least) / (most - least).clip(1e-9)).T
